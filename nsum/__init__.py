@@ -1,0 +1,46 @@
+"""A fast, trainable extractive summarizer: `nsum.summarize(text, words=100)`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nsum.errors import InputError, MissingExtraError, ModelError, NsumError
+
+if TYPE_CHECKING:
+    from nsum.document import Document, Sentence, Summary
+    from nsum.readers import read
+    from nsum.summarizer import Summarizer, summarize
+
+__version__ = "0.1.0"
+__all__ = [
+    "Document",
+    "InputError",
+    "MissingExtraError",
+    "ModelError",
+    "NsumError",
+    "Sentence",
+    "Summarizer",
+    "Summary",
+    "read",
+    "summarize",
+]
+
+# Loaded on first use, so that `nsum --help` does not wait for NumPy.
+_HOMES = {
+    "Document": "document",
+    "Sentence": "document",
+    "Summary": "document",
+    "read": "readers",
+    "Summarizer": "summarizer",
+    "summarize": "summarizer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nsum' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"nsum.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,55 @@
+"""The records that nsum takes and gives."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """What one line of a document is."""
+
+    TEXT = "text"  # a paragraph, unless it looks like a heading, a caption or the like
+    SENTENCE = "sentence"  # exactly one sentence, never split again
+    HEADING = "heading"  # informs the model, never picked
+    ASIDE = "aside"  # code, a table row, a caption, a reference: shown, but neither read nor picked
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Cleaned text with one paragraph, heading or aside a line. `nsum.read` makes one from a file."""
+
+    text: str
+    title: str | None = None
+    name: str | None = None
+    kinds: tuple[Kind, ...] | None = None  # one for each of text.split("\n"); None: all TEXT
+    page_starts: tuple[int, ...] = ()  # where in `text` each page of a PDF begins
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One sentence: `document.text[start:end] == text`."""
+
+    text: str
+    index: int
+    start: int
+    end: int
+    page: int  # the model's page, from 0
+    score: float  # 0 to 1; with the neural method, the probability of being in the summary
+    source_page: int | None = None  # the PDF's page, from 1
+    trimmed: str | None = None  # the wording without asides, when trimming was asked for
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """The chosen sentences, in the document's order."""
+
+    sentences: tuple[Sentence, ...]
+    document: Document = field(repr=False)
+    query_matched: bool | None = None  # False: nothing matched the query, so this is the general summary
+
+    @property
+    def text(self) -> str:
+        """The summary, one sentence a line."""
+        return "\n".join([sentence.trimmed or sentence.text for sentence in self.sentences])
+
+    def __str__(self) -> str:
+        return self.text
