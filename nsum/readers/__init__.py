@@ -21,6 +21,12 @@ __all__ = ["read", "read_all", "read_bytes", "record_document"]
 def read(source: Source) -> Document:
     """Read one file or URL. Whatever cannot be read is an InputError that names it and the cause."""
     name = os.fspath(source)
+    if is_url(source):
+        from nsum.readers.url import download
+
+        with naming(name):
+            data, file_name = download(name)
+            return replace(_read_stream(io.BytesIO(data), file_name), name=name)
     with naming(name), Path(name).open("rb") as file:
         limits.check_size(os.fstat(file.fileno()).st_size, limits.MAX_FILE_BYTES, "the file")
         return _read_stream(file, name)

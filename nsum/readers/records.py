@@ -15,12 +15,10 @@ from typing import Any
 from nsum.errors import InputError
 from nsum.readers import limits
 from nsum.readers.decode import encoding_of
-from nsum.readers.sources import Source, format_suffix, naming, unpacked
+from nsum.readers.sources import JSON_SUFFIXES, RECORD_SUFFIXES, TABLE_SUFFIXES, Source, format_suffix, naming, unpacked
 
 Record = dict[str, Any]
 
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv")
 _SAMPLE_BYTES = 1 << 20
 _HEADER_LINES = 30  # a spreadsheet may have a title and notes above its header
 _SEPARATORS = ",\t;|"
@@ -32,7 +30,7 @@ def is_json_lines(path: Source) -> bool:
 
 
 def is_records(path: Source) -> bool:
-    return format_suffix(path) in JSON_SUFFIXES + TABLE_SUFFIXES
+    return format_suffix(path) in RECORD_SUFFIXES
 
 
 def lookup(record: Mapping[str, Any], field: str) -> Any:

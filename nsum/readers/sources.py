@@ -12,6 +12,9 @@ from nsum.errors import InputError
 
 Source = str | os.PathLike[str]
 
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv")
+RECORD_SUFFIXES = JSON_SUFFIXES + TABLE_SUFFIXES
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")  # left in folders by systems and editors
 

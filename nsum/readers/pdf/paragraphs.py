@@ -1,0 +1,211 @@
+"""Groups lines into paragraphs, across columns and pages, and tells prose from headings, code, tables and notes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from nsum.document import Kind
+from nsum.layout import LIST_MARKER, SENTENCE_ENDS
+from nsum.readers.pdf.lines import BROKEN_WORD, Line
+
+_SAMPLE_PAGES = 60
+_SAME_SIZE = 0.07
+_HEADING_LENGTH = 200
+_LONGEST_FLOAT = 150  # paragraphs of tables, notes and labels that may interrupt a sentence
+_CAPTION = re.compile(
+    r"(?:Fig(?:ure|\.)?|FIG(?:URE|\.)|Table|TABLE|Listing|Algorithm) ?[\dIVX]+(?:\.\d+)*(?:[:|]|\.(?!\d)| [A-Z]|$)"
+)
+_NOTE_MARK = re.compile(r"[\d*∗†‡§]")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_LEADER = re.compile(r"(?:\. ?){4}\s*[\divxlc, ]*$")
+
+
+@dataclass(slots=True)
+class Paragraph:
+    lines: list[Line]
+    page_turns: list[tuple[int, int]]  # (index in `lines`, page) wherever it is on a new page
+    is_full: bool  # its last line reaches the margin
+    kind: Kind = Kind.TEXT
+
+
+def find_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
+    sample = pages[:: len(pages) // _SAMPLE_PAGES + 1]
+    if _is_typescript(sample):
+        for line in chain.from_iterable(pages):
+            line.is_code = False
+    body_size, leadings = _measure(sample)
+    paragraphs = []
+    for number, lines in enumerate(pages):
+        found = [paragraph for run in _runs(lines, leadings) for paragraph in _split(run, number)]
+        _classify(found, body_size)
+        paragraphs += found
+    return _rejoined(paragraphs)
+
+
+def _is_typescript(pages: list[list[Line]]) -> bool:
+    """Tell whether even the prose is in a typewriter font."""
+    flags = [line.is_code for lines in pages for line in lines]
+    return sum(flags) > 0.85 * len(flags)
+
+
+def _measure(pages: list[list[Line]]) -> tuple[float, dict[float, float]]:
+    """Return the size of the running text, and for each size the longest step to a paragraph's next line."""
+    lengths: dict[float, int] = defaultdict(int)
+    steps: dict[float, list[float]] = defaultdict(list)
+    for lines in pages:
+        above = None
+        for line in lines:
+            lengths[line.size] += len(line.text) if not (line.is_code or line.cells) else 1
+            if above and above.size == line.size < above.y - line.y < 2.6 * line.size and len(above.text) > 30:
+                steps[line.size].append(above.y - line.y)
+            above = line
+    leadings = {size: 1.15 * sorted(found)[len(found) // 4] for size, found in steps.items() if len(found) > 2}
+    return max(lengths, key=lengths.__getitem__, default=10), leadings
+
+
+def _runs(lines: list[Line], leadings: dict[float, float]) -> Iterator[list[Line]]:
+    """Yield runs of lines that stand evenly below each other in one type."""
+    start = 0
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        size = above.size
+        if not (
+            0.5 * size < above.y - line.y <= (leadings.get(size) or 1.5 * size)
+            and line.left < above.right
+            and above.left < line.right
+            and (line.size == size or line.is_code or above.is_code or abs(line.size - size) < _SAME_SIZE * size)
+        ):
+            yield lines[start:index]
+            start = index
+    if lines:
+        yield lines[start:]
+
+
+def _split(run: list[Line], page: int) -> Iterator[Paragraph]:
+    """Divide a run where a line stops short, an indent or a list item begins, or prose gives way to code or a table."""
+    if len(run) == 1:
+        yield Paragraph(run, [(0, page)], len(run[0].text) > 40)
+        return
+    width = max([line.right for line in run]) - min([line.left for line in run])
+    left_edge = min([line.left for line in run])
+    start = 0
+    for index, (above, line) in enumerate(pairwise(run), 1):
+        room = left_edge + width - above.right
+        if room < above.size and line.text[0].islower() and not above.is_code:
+            continue
+        if _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
+            yield Paragraph(run[start:index], [(0, page)], False)
+            start = index
+    yield Paragraph(run[start:], [(0, page)], run[-1].right - left_edge > 0.9 * width and len(run[-1].text) > 20)
+
+
+def _ends_paragraph(above: Line, line: Line, room: float, width: float, *, opens: bool) -> bool:
+    """`room` is the share of `width` left free after `above`, which `opens` its paragraph or not."""
+    last = above.text[-1]
+    if last == BROKEN_WORD:
+        return False
+    if above.is_code != line.is_code:  # a long name in code may fill a line of prose
+        return room > 0.15 or last == ":" or (above.is_code and opens) or abs(line.left - above.left) > above.size / 2
+    if above.is_code or _is_row(above) or _is_row(line) or (last.isdigit() and _LEADER.search(above.text[-24:])):
+        return True
+    finished = last in SENTENCE_ENDS or last == ":"
+    if (
+        not line.text[0].isalpha()
+        and LIST_MARKER.match(line.text)
+        and (finished or room > 0.15 or line.text[0] > "\u2020")
+    ):
+        return True
+    if not finished:
+        return room > 0.3 and not (line.text[0].islower() and room < 0.6)
+    indent = (line.left - above.left) / line.size
+    if indent > 0.7 and not (opens and (line.text[0].islower() or not above.text[0].isalpha())):
+        return True
+    next_word = (line.right - line.left) * (line.text[:20] + " ").find(" ") / len(line.text)
+    return room > next_word / width + 0.1
+
+
+def _is_row(line: Line) -> bool:
+    """Tell a table's row from a loose line of prose, and from a number or a bullet set apart from its text."""
+    if not line.cells:
+        return False
+    cells = line.cells[len(line.cells[0].text) < 8 and not line.cells[0].text.isalpha() :]
+    return any(right.left - left.right > 1.6 * line.size for left, right in pairwise(cells))
+
+
+def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
+    body = [paragraph.lines for paragraph in paragraphs if abs(paragraph.lines[0].size / body_size - 1) < _SAME_SIZE]
+    for paragraph in paragraphs:
+        lines = paragraph.lines
+        first, last = lines[0], lines[-1].text[-1]
+        scale = first.size / body_size
+        is_short = len(lines) < 5 and sum([len(line.text) for line in lines]) < _HEADING_LENGTH
+        if (
+            (first.is_code and all(line.is_code for line in lines))
+            or (len(lines) == 1 and last not in SENTENCE_ENDS and not _WORD.search(first.text))
+            or _CAPTION.match(first.text)
+            or (first.cells and len(lines) < 3 and scale < 1.1 and _is_row(first))
+            or (
+                scale < 1 - _SAME_SIZE
+                and body
+                and ((is_short and last not in SENTENCE_ENDS) or _is_footnote(first, body))
+            )
+        ):
+            paragraph.kind = Kind.ASIDE
+        elif scale > 1.12 and is_short and last != ".":
+            paragraph.kind = Kind.HEADING
+
+
+def _is_footnote(line: Line, body: list[list[Line]]) -> bool:
+    """Small print is a footnote below the last running text of its column. Higher up, it may be the abstract."""
+    column = [lines for lines in body if lines[0].left < line.right and line.left < lines[0].right and len(lines) > 1]
+    if not column or any(lines[0].y < line.y for lines in column):
+        return False
+    return bool(_NOTE_MARK.match(line.text)) or sum(map(len, column)) > 5
+
+
+def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Join a paragraph's parts across columns, pages and the tables, captions and footnotes between them."""
+    joined: list[Paragraph] = []
+    unfinished: Paragraph | None = None
+    waiting = 0
+    for paragraph in paragraphs:
+        if paragraph.kind is Kind.TEXT and unfinished and _continues(unfinished, paragraph, adjacent=not waiting):
+            unfinished.page_turns.append((len(unfinished.lines), paragraph.page_turns[0][1]))
+            unfinished.lines += paragraph.lines
+            unfinished.is_full = paragraph.is_full
+            for skipped in joined[len(joined) - waiting :]:
+                skipped.kind = Kind.ASIDE
+            waiting = 0
+            continue
+        joined.append(paragraph)
+        last = paragraph.lines[-1].text[-1]
+        is_label = len(paragraph.lines) == 1 and not paragraph.is_full and last not in SENTENCE_ENDS
+        if paragraph.kind is Kind.TEXT and not (is_label and unfinished and _is_cut(unfinished)):
+            unfinished, waiting = paragraph, 0
+        elif paragraph.kind is Kind.HEADING or waiting > _LONGEST_FLOAT:
+            unfinished = None
+        else:
+            waiting += 1
+    return joined
+
+
+def _is_cut(paragraph: Paragraph) -> bool:
+    last = paragraph.lines[-1].text[-1]
+    return last == BROKEN_WORD or (paragraph.is_full and last not in SENTENCE_ENDS and last != ":")
+
+
+def _continues(paragraph: Paragraph, following: Paragraph, *, adjacent: bool) -> bool:
+    above, line = paragraph.lines[-1], following.lines[0]
+    if abs(line.size - paragraph.lines[0].size) > _SAME_SIZE * line.size:
+        return False
+    moved = following.page_turns[0][1] != paragraph.page_turns[-1][1] or line.y > above.y + line.size
+    last = above.text[-1]
+    if line.text[0].islower() and last not in SENTENCE_ENDS and last != ":":
+        return adjacent or (moved and _is_cut(paragraph))
+    if not moved or not paragraph.is_full or LIST_MARKER.match(line.text):
+        return False
+    if len(following.lines) == 1 and line.text[-1] not in SENTENCE_ENDS:
+        return False  # a heading or a label
+    indented = len(following.lines) > 1 and line.left - following.lines[1].left > 0.7 * line.size
+    return not indented and (_is_cut(paragraph) or (adjacent and len(paragraph.lines) > 1))
