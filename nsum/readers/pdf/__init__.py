@@ -1,10 +1,10 @@
-"""PDF, which holds only glyphs and their places. The stages: lines, furniture, columns, paragraphs, hyphens."""
+"""PDF, which holds only glyphs and their places. The stages: pages, lines, furniture, columns, paragraphs, hyphens."""
 
 from nsum.document import Document
 from nsum.errors import InputError
 from nsum.readers.pdf.columns import in_reading_order
 from nsum.readers.pdf.furniture import without_furniture
-from nsum.readers.pdf.lines import Page, read_pages
+from nsum.readers.pdf.pages import Page, read_pages
 from nsum.readers.pdf.paragraphs import find_paragraphs
 from nsum.readers.pdf.wording import write_document
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
 
-from nsum.readers.pdf.lines import Line, Page
+from nsum.readers.pdf.lines import Line
+from nsum.readers.pdf.pages import Page
 
 _MARGIN = 0.2  # of the page's height
 _MARGIN_ROWS = 3
@@ -40,7 +41,7 @@ def without_furniture(pages: list[Page]) -> list[list[Line]]:
 
 def _key(line: Line) -> tuple[tuple[int, float], str]:
     """What a header keeps from page to page. Sentences that differ in a number are different sentences."""
-    wording = line.text if line.text[-1] == "." else _DIGITS.sub("", line.text).strip()
+    wording = line.text.lstrip("0123456789 ") if line.text[-1] == "." else _DIGITS.sub("", line.text).strip()
     return (round(line.y / 2), line.size), wording
 
 
@@ -75,10 +76,12 @@ def _without_line_numbers(lines: list[Line]) -> list[Line]:
     numbered = [(line, found) for line in lines if line.text[0].isdigit() and (found := _LINE_NUMBER.match(line.text))]
     if len(numbered) < max(_NUMBERED_LINES, len(lines) // 3):
         return lines
-    counting = sum([int(second[1]) - int(first[1]) == 1 for (_, first), (_, second) in pairwise(numbered)])
-    if counting < 0.8 * len(numbered):
+    values = [int(found[1]) for _, found in numbered]
+    steps = [False, *[second == first + 1 for first, second in pairwise(values)], False]
+    counting = [entry for entry, around in zip(numbered, pairwise(steps), strict=True) if any(around)]
+    if len(counting) < 0.8 * len(numbered):
         return lines
-    for line, found in numbered:
+    for line, found in counting:
         line.text = line.text[found.end() :]
         if line.cells:
             line.left, line.cells = line.cells[1].left, line.cells[1:] if len(line.cells) > 2 else None

@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 from nsum.document import Kind
 from nsum.layout import LIST_MARKER, SENTENCE_ENDS
 from nsum.readers.pdf.lines import BROKEN_WORD, Line
+from nsum.readers.pdf.tables import mark_rows
 
 _SAMPLE_PAGES = 60
 _SAME_SIZE = 0.07
@@ -17,6 +18,7 @@ _LONGEST_FLOAT = 150  # paragraphs of tables, notes and labels that may interrup
 _CAPTION = re.compile(
     r"(?:Fig(?:ure|\.)?|FIG(?:URE|\.)|Table|TABLE|Listing|Algorithm) ?[\dIVX]+(?:\.\d+)*(?:[:|]|\.(?!\d)| [A-Z]|$)"
 )
+_SECTION = re.compile(r"(?:[A-H]|[IVX]+|\d+)\.\d* [A-Z]|[A-Z]{5}|Abstract|References")
 _NOTE_MARK = re.compile(r"[\d*∗†‡§]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _LEADER = re.compile(r"(?:\. ?){4}\s*[\divxlc, ]*$")
@@ -28,6 +30,7 @@ class Paragraph:
     page_turns: list[tuple[int, int]]  # (index in `lines`, page) wherever it is on a new page
     is_full: bool  # its last line reaches the margin
     kind: Kind = Kind.TEXT
+    opens_mid_sentence: bool = False  # it goes on after a formula or code
 
 
 def find_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
@@ -38,6 +41,7 @@ def find_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
     body_size, leadings = _measure(sample)
     paragraphs = []
     for number, lines in enumerate(pages):
+        mark_rows(lines)
         found = [paragraph for run in _runs(lines, leadings) for paragraph in _split(run, number)]
         _classify(found, body_size)
         paragraphs += found
@@ -92,7 +96,7 @@ def _split(run: list[Line], page: int) -> Iterator[Paragraph]:
     start = 0
     for index, (above, line) in enumerate(pairwise(run), 1):
         room = left_edge + width - above.right
-        if room < above.size and line.text[0].islower() and not above.is_code:
+        if room < above.size and line.text[0].islower() and not (above.is_code or above.is_row or line.is_row):
             continue
         if _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
             yield Paragraph(run[start:index], [(0, page)], False)
@@ -103,11 +107,13 @@ def _split(run: list[Line], page: int) -> Iterator[Paragraph]:
 def _ends_paragraph(above: Line, line: Line, room: float, width: float, *, opens: bool) -> bool:
     """`room` is the share of `width` left free after `above`, which `opens` its paragraph or not."""
     last = above.text[-1]
+    if above.is_row or line.is_row:
+        return True
     if last == BROKEN_WORD:
         return False
     if above.is_code != line.is_code:  # a long name in code may fill a line of prose
         return room > 0.15 or last == ":" or (above.is_code and opens) or abs(line.left - above.left) > above.size / 2
-    if above.is_code or _is_row(above) or _is_row(line) or (last.isdigit() and _LEADER.search(above.text[-24:])):
+    if above.is_code or (last.isdigit() and _LEADER.search(above.text[-24:])):
         return True
     finished = last in SENTENCE_ENDS or last == ":"
     if (
@@ -125,14 +131,6 @@ def _ends_paragraph(above: Line, line: Line, room: float, width: float, *, opens
     return room > next_word / width + 0.1
 
 
-def _is_row(line: Line) -> bool:
-    """Tell a table's row from a loose line of prose, and from a number or a bullet set apart from its text."""
-    if not line.cells:
-        return False
-    cells = line.cells[len(line.cells[0].text) < 8 and not line.cells[0].text.isalpha() :]
-    return any(right.left - left.right > 1.6 * line.size for left, right in pairwise(cells))
-
-
 def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
     body = [paragraph.lines for paragraph in paragraphs if abs(paragraph.lines[0].size / body_size - 1) < _SAME_SIZE]
     for paragraph in paragraphs:
@@ -140,16 +138,14 @@ def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
         first, last = lines[0], lines[-1].text[-1]
         scale = first.size / body_size
         is_short = len(lines) < 5 and sum([len(line.text) for line in lines]) < _HEADING_LENGTH
+        is_label = is_short and last not in SENTENCE_ENDS and not _SECTION.match(first.text)
         if (
             (first.is_code and all(line.is_code for line in lines))
             or (len(lines) == 1 and last not in SENTENCE_ENDS and not _WORD.search(first.text))
             or _CAPTION.match(first.text)
-            or (first.cells and len(lines) < 3 and scale < 1.1 and _is_row(first))
-            or (
-                scale < 1 - _SAME_SIZE
-                and body
-                and ((is_short and last not in SENTENCE_ENDS) or _is_footnote(first, body))
-            )
+            or (first.is_row and scale < 1.1)
+            or (last.isalnum() and _LEADER.search(lines[-1].text[-24:]))
+            or (scale < 1 - _SAME_SIZE and body and (is_label or _is_footnote(first, body)))
         ):
             paragraph.kind = Kind.ASIDE
         elif scale > 1.12 and is_short and last != ".":
@@ -159,7 +155,7 @@ def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
 def _is_footnote(line: Line, body: list[list[Line]]) -> bool:
     """Small print is a footnote below the last running text of its column. Higher up, it may be the abstract."""
     column = [lines for lines in body if lines[0].left < line.right and line.left < lines[0].right and len(lines) > 1]
-    if not column or any(lines[0].y < line.y for lines in column):
+    if any(lines[0].y < line.y for lines in column):
         return False
     return bool(_NOTE_MARK.match(line.text)) or sum(map(len, column)) > 5
 
@@ -178,6 +174,8 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
                 skipped.kind = Kind.ASIDE
             waiting = 0
             continue
+        if paragraph.kind is Kind.TEXT and unfinished and waiting and paragraph.lines[0].text[0].islower():
+            paragraph.opens_mid_sentence = unfinished.lines[-1].text[-1] not in SENTENCE_ENDS
         joined.append(paragraph)
         last = paragraph.lines[-1].text[-1]
         is_label = len(paragraph.lines) == 1 and not paragraph.is_full and last not in SENTENCE_ENDS

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from nsum.document import Document
+from nsum.document import Document, Kind
 from nsum.readers.blocks import BULLET, tidy
 from nsum.readers.pdf.lines import BROKEN_WORD, Line
 from nsum.readers.pdf.paragraphs import Paragraph
@@ -13,6 +13,9 @@ _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 _GLYPHS = re.compile("[ﬀ-ﬆ¨´˜ˆˇ˚](?:(?<=[ﬀ-ﬆ])|[aeiouyncszrAEIOUı](?<!´s))")  # ligatures, and accents drawn apart
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˆ": "\u0302", "ˇ": "\u030c", "˚": "\u030a"}
 _CLOSED_DASH = re.compile(r"(?<! )—\n")
+_SENTENCE_GAP = re.compile(r"(?<=[.!?]) (?=[A-Z])")
+_BROKEN_URL = re.compile(r"(https?:\S{0,200}[./_]|https?:)\n(?=[/a-z\d][\w-]*[./]\S)")
+_LOOSE_IDEOGRAPHS = re.compile(" (?<=[\u3001-\u30ff\u3400-\u9fff] )(?=[\u3001-\u30ff\u3400-\u9fff])")  # justified text
 _BULLETS = "•◦▪‣●■\uf0a7\uf0b7"  # the last two are Word's, from its symbol fonts
 _HYPHENATING = 0.04  # where only compounds are broken, a smaller share of the lines ends in a hyphen
 _VOCABULARY_LINES = 20_000
@@ -31,23 +34,31 @@ def write_document(paragraphs: list[Paragraph], page_count: int) -> Document:
                 text += tidy(f"{text[-1]}\n{part[0]}")[1:-1]  # a space, in a script that has them
             starts += [offset + len(text)] * (page + 1 - len(starts))
             text += part
-        if text:
+        if not text:
+            continue
+        offset += len(text) + 1
+        if paragraph.opens_mid_sentence:  # half a sentence is no use in a summary
+            fragment, *rest = _SENTENCE_GAP.split(text, maxsplit=1)
+            texts += [fragment, *rest]
+            kinds += [Kind.ASIDE] + [Kind.TEXT] * len(rest)
+        else:
             texts.append(text)
             kinds.append(paragraph.kind)
-            offset += len(text) + 1
     starts += [offset] * (page_count - len(starts))
     return Document("\n".join(texts), kinds=tuple(kinds) or None, page_starts=tuple(starts))
 
 
 def _joined(lines: list[Line]) -> str:
     text = "\n".join([line.text for line in lines])
+    if "http" in text:
+        text = _BROKEN_URL.sub(r"\1", text)
     if text.isascii():
         return tidy(text.replace("\n", " "))
     if text[0] in _BULLETS:
         text = BULLET + text[1:]
     if "—\n" in text:
         text = _CLOSED_DASH.sub("—", text)
-    return tidy(_GLYPHS.sub(_plain_letters, text))
+    return tidy(_LOOSE_IDEOGRAPHS.sub("", _GLYPHS.sub(_plain_letters, text)))
 
 
 def _plain_letters(glyph: re.Match[str]) -> str:
