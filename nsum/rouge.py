@@ -20,6 +20,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from nsum import __version__
 from nsum.errors import InputError
+from nsum.words import COUNTED_WORD, count_words
 
 METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 TOKENIZERS = ("unicode", "rouge-score")
@@ -29,7 +30,7 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar
 _UNICODE_TOKEN = regex.compile(
     rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}][[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]*|[\p{{L}}\p{{N}}]\p{{M}}*", regex.V1
 )
-_WORD = re.compile(r"\S+")
+_WORD = re.compile(COUNTED_WORD)
 _PORTER = PorterStemmer()
 
 
@@ -174,5 +175,5 @@ class Scorer:
         keys, count = np.unique((cell * len(ids) + gram)[gram >= 0], return_counts=True)
         cell, gram = np.divmod(keys, max(len(ids), 1))
         totals = np.array([wanted[:, :unigrams].sum(), wanted[:, unigrams:].sum()]) / len(theirs)
-        words = np.fromiter((len(sentence.split()) for sentence in sentences), int, len(ours))
+        words = np.fromiter(map(count_words, sentences), int, len(ours))
         return Overlap(tokens, words, wanted, totals, cell, gram, count, self.duc)

@@ -2,12 +2,13 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from nsum.corpus import Example, Fields, fingerprint, read_corpus, read_fingerprints
 from nsum.corpus.example import DUC_REFERENCES
 from nsum.errors import InputError
+from nsum.render.text import one_line
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
@@ -34,16 +35,15 @@ def fields_of(arguments: argparse.Namespace) -> Fields:
 
 
 def report_bad_row(error: InputError) -> None:
-    printable = "".join(character if character.isprintable() else "?" for character in str(error))
-    print(f"nsum: skipped {printable}", file=sys.stderr)
+    print(f"nsum: skipped {one_line(str(error))}", file=sys.stderr)
 
 
-def read_examples(arguments: argparse.Namespace) -> Iterator[Example]:
-    """Yield the examples of every --data path, less those in --exclude, and report what was left out."""
+def read_examples(arguments: argparse.Namespace, paths: Sequence[Path] | None = None) -> Iterator[Example]:
+    """Yield the examples of `paths` (by default --data), less those in --exclude, and report what was left out."""
     fields = fields_of(arguments)
     excluded = read_fingerprints(arguments.exclude or [], fields)
     kept = left_out = 0
-    for path in arguments.data:
+    for path in paths or arguments.data:
         for example in read_corpus(path, fields, on_bad_row=report_bad_row):
             if excluded and fingerprint(example.text) in excluded:
                 left_out += 1
