@@ -1,0 +1,23 @@
+"""A Summary as text, JSON, Markdown or HTML. In every format a document's words stay plain text."""
+
+from nsum.document import Summary
+from nsum.errors import InputError
+
+MEDIA_TYPES = {"text": "text/plain", "json": "application/json", "markdown": "text/markdown", "html": "text/html"}
+FORMATS = tuple(MEDIA_TYPES)
+
+
+def render(summary: Summary, format: str = "text") -> str:
+    """Return `summary` as the content of a file in one of FORMATS."""
+    from nsum.render import html, markdown, record, text
+
+    match format:
+        case "text":
+            return text.plain(summary)
+        case "json":
+            return record.json_line(record.summary_record(summary))
+        case "markdown":
+            return markdown.section(summary)
+        case "html":
+            return html.head(html.heading(summary.document)) + html.section(summary) + html.FOOT
+    raise InputError(f"format must be one of {', '.join(FORMATS)}, got {format!r}")

@@ -1,0 +1,97 @@
+import json
+import unicodedata
+
+import lxml.html
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from nsum.document import Document, Kind, Sentence, Summary
+from nsum.errors import InputError
+from nsum.render import FORMATS, render
+from nsum.render.text import highlighted
+
+HOSTILE = "<script>alert(1)</script> *a* [b](javascript:c) ![d](e) `f` &amp; <!-- \\"
+
+
+def summary_of(text, *chosen, query_matched=None, source_page=None, **fields):
+    sentences = [
+        Sentence(words, index, text.index(words), text.index(words) + len(words), 0, 0.5, source_page)
+        for index, words in enumerate(chosen)
+    ]
+    return Summary(tuple(sentences), Document(text, **fields), query_matched)
+
+
+def test_json_is_one_line_with_every_field_of_a_sentence():
+    line = render(summary_of("Öl 🌊 floats. It burns.", "It burns.", name="oil.txt", source_page=3), "json")
+    sentence = {"text": "It burns.", "index": 0, "start": 13, "end": 22, "page": 0, "score": 0.5}
+    assert line.count("\n") == 1
+    assert json.loads(line) == {
+        "name": "oil.txt",
+        "id": None,
+        "title": None,
+        "text": "It burns.",
+        "sentences": [sentence | {"source_page": 3, "trimmed": None}],
+        "query_matched": None,
+    }
+    assert set(json.loads(line)["sentences"][0]) == set(Sentence.__slots__)
+
+
+def test_markdown_lists_the_sentences_under_the_title():
+    summary = summary_of("Oil floats. It burns.", "Oil floats.", "It burns.", title="Oil", source_page=2)
+    assert render(summary, "markdown") == "# Oil\n\n- Oil floats. (p. 2)\n- It burns. (p. 2)\n"
+
+
+@pytest.mark.parametrize("sentence", [HOSTILE, "1984. A year.", "- 5 degrees.", "# 1 is first.", "> 5 is big.", "---"])
+def test_markdown_keeps_markup_as_text(sentence):
+    page = lxml.html.fromstring(MarkdownIt().render(render(summary_of(sentence, sentence, title=HOSTILE), "markdown")))
+    assert [(element.tag, element.text) for element in page.iter("h1", "li")] == [("h1", HOSTILE), ("li", sentence)]
+
+
+def test_html_holds_the_whole_document_and_links_to_the_marks():
+    kinds = (Kind.HEADING, Kind.TEXT, Kind.ASIDE)
+    page = lxml.html.fromstring(render(summary_of("Oil\nA < B. It burns.\nx = 1", "It burns.", kinds=kinds), "html"))
+    assert [(line.tag, line.text_content()) for line in page.find_class("prose")[0]] == [
+        ("h3", "Oil"),
+        ("p", "A < B. It burns."),
+        ("p", "x = 1"),
+    ]
+    (link,) = page.iter("a")
+    assert page.get_element_by_id(link.get("href")[1:]).text == "It burns."
+    assert not page.xpath("//link | //*[@src]")
+
+
+def test_html_keeps_markup_as_text():
+    page = lxml.html.fromstring(
+        render(summary_of(f"{HOSTILE} {HOSTILE}.", HOSTILE, title=HOSTILE, name=HOSTILE), "html")
+    )
+    assert not page.xpath("//script | //comment()")
+    assert page.findtext(".//h1") == page.findtext(".//mark") == page.findtext(".//title") == HOSTILE
+
+
+def test_highlight_marks_the_choice_in_context():
+    summary = summary_of("Oil floats. It burns.\nSand sinks.", "It burns.")
+    assert highlighted(summary, color=False) == "Oil floats. [[It burns.]]\n\nSand sinks.\n"
+    assert "\x1b[30;103mIt burns.\x1b[0m" in highlighted(summary, color=True)
+
+
+@pytest.mark.parametrize("format", ["markdown", "html"])
+def test_says_when_the_query_matched_nothing(format):
+    assert "Nothing matches" in render(summary_of("Oil.", "Oil.", query_matched=False), format)
+    assert "Nothing matches" not in render(summary_of("Oil.", "Oil.", query_matched=True), format)
+
+
+def test_unknown_format_is_refused():
+    with pytest.raises(InputError, match="markdown"):
+        render(summary_of("Oil.", "Oil."), "pdf")
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text(st.characters() | st.sampled_from("\x1b\x9b\x7f\r\n\u202e\udc80"), min_size=1))
+def test_no_format_lets_a_control_character_through(text):
+    summary = summary_of(text, text, title=text, name=text)
+    for output in [highlighted(summary, color=False), *(render(summary, format) for format in FORMATS)]:
+        assert not [mark for mark in output if unicodedata.category(mark) in ("Cc", "Cs") and mark not in "\n\t"]
+        assert "\u202e" not in output
+    assert json.loads(render(summary, "json"))["text"] == text
