@@ -26,7 +26,7 @@ METRICS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 TOKENIZERS = ("unicode", "rouge-score")
 
 _ASCII_TOKEN = re.compile("[a-z0-9]+")
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"  # one token a character
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"  # one token a character
 _UNICODE_TOKEN = regex.compile(
     rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}][[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]*|[\p{{L}}\p{{N}}]\p{{M}}*", regex.V1
 )
@@ -41,7 +41,7 @@ def _stem(token: str) -> str:
 
 def cut(text: str, words: int | None) -> str:
     """Return the first `words` words of `text`, with its line breaks."""
-    if words is None:
+    if words is None or words >= len(text):
         return text
     last = next(islice(_WORD.finditer(text), words - 1, None), None)
     return text[: last.end()] if last else text
