@@ -81,8 +81,10 @@ def record_document(
     if body is None:
         found = ", ".join(repr(key[:30]) for key, value in list(row.items())[:12] if value is not None)
         return records.row_error(path, number, f"no {field!r} field; the row has {found or 'nothing'}")
+    if isinstance(body, list) and all(isinstance(paragraph, str) for paragraph in body):
+        body = "\n".join(body)
     if not isinstance(body, str):
-        return records.row_error(path, number, f"{field!r} holds a {type(body).__name__}, not text")
+        return records.row_error(path, number, f"{field!r} holds {type(body).__name__}, not text")
     document = text.parse_document(body)
     if not document.text.strip():
         return records.row_error(path, number, f"{field!r} is blank")

@@ -3,6 +3,7 @@
 import re
 import warnings
 
+from lxml import etree
 from lxml.html import HtmlElement as Element
 
 from nsum.document import Document
@@ -14,22 +15,16 @@ with warnings.catch_warnings(action="ignore"):  # it warns of a proxy library th
     import trafilatura
 
 _SHORT_PAGE = 500  # characters; trafilatura gives up on less and returns every word on the page, menus too
+_SHORT_TITLE = 20  # characters; "Document" and "Home" say nothing
 _FURNITURE_TAGS = {"script", "style", "template", "nav", "aside", "footer", "button", "dialog", "figcaption"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "doc-endnotes", "doc-bibliography"}
 _FURNITURE_NAMES = {
-    "comments",
-    "comment",
-    "comment-list",
-    "menu",
-    "nav",
-    "navbar",
-    "toc",
-    "headerlink",
-    "mw-editsection",
+    *("comments", "comment", "comment-list", "menu", "nav", "navbar", "toc", "mw-editsection"),
+    *("references", "reflist", "footnotes", "wp-caption-text"),
 }
-_HIDDEN = re.compile(r"display:\s*none")
+_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _NOTE_MARK = re.compile(r"\s*(?:\[[\w ]{1,20}\]|\d{1,3}|[*†‡])\s*")
-_SITE_SEPARATOR = re.compile(r" [|–—·»-] ")
+_SITE_SEPARATOR = re.compile(r" (?:[|–—·»-]|::) ")
 
 
 def parse_document(text: str) -> Document:
@@ -40,32 +35,47 @@ def parse_document(text: str) -> Document:
     has_scripts = tree.find(".//script") is not None
     title = _title(tree)
     _prune(body)
-    parts = collect(_article(tree, body))
-    document = assemble(parts, title)
+    _unwrap_headings(body)
+    document = assemble(collect(_article(tree, body)), title)
     if not document.text and has_scripts:
         raise InputError("the page has no text until its scripts run; save it from a browser, or print it to PDF")
     return document
 
 
 def _article(tree: Element, body: Element) -> Element:
-    if len(tidy(body.text_content())) > _SHORT_PAGE:
-        found = trafilatura.bare_extraction(tree, include_comments=False)
-        if isinstance(found, trafilatura.settings.Document):
-            return found.body
-    return next(body.iter("article", "main"), body)
+    length = _length(body)
+    if length > _SHORT_PAGE:
+        # The thorough pass finds more on cluttered pages, but loses the headings and lists of plain ones.
+        for fast in (True, False):
+            found = trafilatura.bare_extraction(tree, include_comments=False, fast=fast)
+            if isinstance(found, trafilatura.settings.Document) and (not fast or _length(found.body) > 0.6 * length):
+                return found.body
+    return max(body.iter("article", "main"), key=_length, default=body)
+
+
+def _length(element: Element) -> int:
+    return sum([len(piece.strip()) for piece in element.itertext()])
 
 
 def _title(tree: Element) -> str | None:
     """The headline as the page shows it. <title> tends to add the site's name, and the first <h1> may be a logo."""
     declared = tidy(tree.findtext("head/title") or "")
-    headings = [tidy(heading.text_content()).rstrip("¶# ") for heading in tree.iter("h1")]
-    confirmed = [heading for heading in headings if heading and heading.casefold() in declared.casefold()]
-    return max(confirmed, key=len, default=None) or next(filter(None, headings), None)
+    *others, headline = sorted(_SITE_SEPARATOR.split(declared), key=len)
+    headings = [(heading.tag, tidy(heading.text_content()).rstrip("¶# ")) for heading in tree.iter("h1", "h2", "h3")]
+    for _, text in headings:
+        if text and headline.casefold() in text.casefold() and text.casefold() in declared.casefold():
+            return text
+    first = next((text for tag, text in headings if tag == "h1" and text), None)
+    if first and not (first in others and len(headline) > _SHORT_TITLE):
+        return first
+    return headline if len(headline) > _SHORT_TITLE else None
 
 
 def _prune(body: Element) -> None:
     """Remove what the page itself marks as no part of its text, unless that is nearly all of it."""
     whole = sum([len(paragraph.text_content()) for paragraph in body.iter("p")])
+    for listing in body.iter("pre"):  # where a "comment" is a colour
+        etree.strip_attributes(listing, "class")
     for element in [element for element in body.iterdescendants() if _is_furniture(element)]:
         if not whole or sum([len(paragraph.text_content()) for paragraph in element.iter("p")]) < 0.95 * whole:
             element.clear(keep_tail=True)
@@ -80,12 +90,20 @@ def _is_furniture(element: Element) -> bool:
         return linked and bool(_NOTE_MARK.fullmatch(element.text_content()))
     if not element.attrib:
         return False
+    names = [element.get("id"), *element.get("class", "").split()]
     return (
         element.get("hidden") in ("", "hidden")
         or element.get("role") in _FURNITURE_ROLES
         or bool(_HIDDEN.search(element.get("style", "")))
-        or (
-            element.tag != "span"
-            and not _FURNITURE_NAMES.isdisjoint([element.get("id"), *element.get("class", "").split()])
-        )
+        or (element.tag == "a" and element.text in ("¶", "#"))  # a heading's link to itself
+        or not _FURNITURE_NAMES.isdisjoint(names)
     )
+
+
+def _unwrap_headings(body: Element) -> None:
+    """trafilatura drops a heading that links to itself, or that stands in a box with a name such as "titlepage"."""
+    for element in list(body.iter("h2", "h3", "h4")):
+        if all(link.get("href", "#").startswith("#") for link in element.iter("a")):
+            etree.strip_tags(element, "a")
+        while (element := element.getparent()).tag == "div" and len(element) == 1 and not (element.text or "").strip():
+            element.attrib.clear()

@@ -8,6 +8,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ Record = dict[str, Any]
 
 _SAMPLE_BYTES = 1 << 20
 _HEADER_LINES = 30  # a spreadsheet may have a title and notes above its header
-_SEPARATORS = ",\t;|"
+_SEPARATORS = "\t,;|"  # the first wins a tie, so a lone column needs no quotes around commas
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -93,11 +94,31 @@ def _unusable(line: str) -> str | None:
     return None
 
 
+class _Sampled(io.BufferedIOBase):
+    """A stream whose start can be looked at first, even if it is a pipe or a cut archive."""
+
+    name = ""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self.sample = b""
+        with suppress(EOFError):  # raised again when the reading gets there
+            while len(self.sample) < _SAMPLE_BYTES and (chunk := stream.read1(_SAMPLE_BYTES)):
+                self.sample += chunk
+
+    def readable(self) -> bool:
+        return True
+
+    def read1(self, size: int = -1) -> bytes:
+        chunk, self.sample = self.sample, b""
+        return chunk or self._stream.read1(_SAMPLE_BYTES // 16)
+
+
 def _lines(path: Source) -> Iterator[str]:
     """Yield the lines with their ends. One that is too long is cut just past the limit."""
     with Path(path).open("rb") as file, unpacked(file, path) as stream:
-        buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
-        text = io.TextIOWrapper(buffered, encoding_of(buffered.peek()), errors="surrogateescape", newline="")
+        sampled = _Sampled(stream)
+        text = io.TextIOWrapper(sampled, encoding_of(sampled.sample), errors="surrogateescape", newline="")
         try:
             while line := text.readline(limits.MAX_TEXT_BYTES + 1):
                 yield line

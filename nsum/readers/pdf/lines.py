@@ -57,8 +57,8 @@ class Line:
 
 
 def unchecked(function: Any) -> Any:
-    """The same C function without ctypes' argument checks, which cost more than the call."""
-    return ctypes.CFUNCTYPE(function.restype)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    """The same C function without ctypes' argument checks and its release of the GIL, which cost more than the call."""
+    return ctypes.PYFUNCTYPE(function.restype)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 _get_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
@@ -75,7 +75,7 @@ class LineReader:
         self._font = ctypes.create_string_buffer(256)
         self._font_room = ctypes.c_ulong(len(self._font))
         self._box_out, self._x_out, self._y_out = map(ctypes.byref, (self._box, self._x, self._y))
-        self._styles: dict[tuple[bytes, float], Style] = {}
+        self._styles: dict[tuple[object, float], Style] = {}
         self._usual: Style | None = None
         self._page: Any = None
 
@@ -153,9 +153,14 @@ class LineReader:
             self._font.value = b""
         _get_box(self._page, index, self._box_out)
         key = self._font.value, (box.top - box.bottom + 0.0013) // 0.01  # the height stands for the size
-        return self._styles.get(key) or self._new_style(index, key)
+        if style := self._styles.get(key):
+            return style
+        turned_key = key, (box.right - box.left) // 0.01  # a turned box's height is only the letter's width
+        style = self._styles.get(turned_key) or self._new_style(index, key[0])
+        self._styles[turned_key if style.turn else key] = style
+        return style
 
-    def _new_style(self, index: int, key: tuple[bytes, float]) -> Style:
+    def _new_style(self, index: int, font: bytes) -> Style:
         matrix, flags = pdfium.FS_MATRIX(), ctypes.c_int()
         pdfium.FPDFText_GetMatrix(self._page, index, matrix)
         pdfium.FPDFText_GetFontInfo(self._page, index, None, 0, flags)
@@ -164,10 +169,7 @@ class LineReader:
         turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
         turn = round(turns) % 4 if abs(turns - round(turns)) < 0.1 else -1
         is_latin = pdfium.FPDFText_GetUnicode(self._page, index) < 0x2E80  # every Chinese font has a fixed pitch
-        style = Style(max(size, 1), bool(_TYPEWRITER.search(key[0]) or (flags.value & 1 and is_latin)), turn)
-        if not turn:  # a turned box's height is the letter's width
-            self._styles[key] = style
-        return style
+        return Style(max(size, 1), bool(_TYPEWRITER.search(font) or (flags.value & 1 and is_latin)), turn)
 
     def _main_style(self, text: str, first: int, opening: Style) -> tuple[Style, int]:
         """Return the style that most of a line has, and a character that has it."""
@@ -200,7 +202,7 @@ class LineReader:
         done = -1
         for index, line in enumerate(lines):
             follows_row = index and lines[index - 1].cells
-            if line.is_code or not (everywhere or follows_row or _is_spaced_out(line)):
+            if line.is_code or " " not in line.text or not (everywhere or follows_row or _is_spaced_out(line)):
                 continue
             line.cells = self._cells(line)
             above = index

@@ -28,7 +28,8 @@ _LEADER = re.compile(r"(?:\. ?){4}\s*[\divxlc, ]*$")
 class Paragraph:
     lines: list[Line]
     page_turns: list[tuple[int, int]]  # (index in `lines`, page) wherever it is on a new page
-    is_full: bool  # its last line reaches the margin
+    is_full: bool = False  # its last line comes near the margin
+    room: float = 0  # how much is free after that line
     kind: Kind = Kind.TEXT
     opens_mid_sentence: bool = False  # it goes on after a formula or code
 
@@ -61,7 +62,7 @@ def _measure(pages: list[list[Line]]) -> tuple[float, dict[float, float]]:
     for lines in pages:
         above = None
         for line in lines:
-            lengths[line.size] += len(line.text) if not (line.is_code or line.cells) else 1
+            lengths[line.size] += 1 if line.is_code or line.cells else len(line.text.encode(errors="ignore"))
             if above and above.size == line.size < above.y - line.y < 2.6 * line.size and len(above.text) > 30:
                 steps[line.size].append(above.y - line.y)
             above = line
@@ -91,17 +92,18 @@ def _split(run: list[Line], page: int) -> Iterator[Paragraph]:
     if len(run) == 1:
         yield Paragraph(run, [(0, page)], len(run[0].text) > 40)
         return
-    width = max([line.right for line in run]) - min([line.left for line in run])
-    left_edge = min([line.left for line in run])
+    margin = max([line.right for line in run])
+    width = max(1, margin - min([line.left for line in run]))
     start = 0
     for index, (above, line) in enumerate(pairwise(run), 1):
-        room = left_edge + width - above.right
+        room = margin - above.right
         if room < above.size and line.text[0].islower() and not (above.is_code or above.is_row or line.is_row):
             continue
         if _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
-            yield Paragraph(run[start:index], [(0, page)], False)
+            yield Paragraph(run[start:index], [(0, page)])
             start = index
-    yield Paragraph(run[start:], [(0, page)], run[-1].right - left_edge > 0.9 * width and len(run[-1].text) > 20)
+    room = margin - run[-1].right
+    yield Paragraph(run[start:], [(0, page)], room < 0.25 * width and len(run[-1].text) > 15, room)
 
 
 def _ends_paragraph(above: Line, line: Line, room: float, width: float, *, opens: bool) -> bool:
@@ -127,8 +129,12 @@ def _ends_paragraph(above: Line, line: Line, room: float, width: float, *, opens
     indent = (line.left - above.left) / line.size
     if indent > 0.7 and not (opens and (line.text[0].islower() or not above.text[0].isalpha())):
         return True
-    next_word = (line.right - line.left) * (line.text[:20] + " ").find(" ") / len(line.text)
-    return room > next_word / width + 0.1
+    return room > _first_word_width(line) / width + 0.1
+
+
+def _first_word_width(line: Line) -> float:
+    letters = 1 if line.text[0] > "\u2fff" else (line.text[:20] + " ").find(" ") + 1
+    return (line.right - line.left) * letters / len(line.text)
 
 
 def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
@@ -148,7 +154,7 @@ def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
             or (scale < 1 - _SAME_SIZE and body and (is_label or _is_footnote(first, body)))
         ):
             paragraph.kind = Kind.ASIDE
-        elif scale > 1.12 and is_short and last != ".":
+        elif scale > 1.12 and is_short and last not in ".。":
             paragraph.kind = Kind.HEADING
 
 
@@ -169,7 +175,7 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
         if paragraph.kind is Kind.TEXT and unfinished and _continues(unfinished, paragraph, adjacent=not waiting):
             unfinished.page_turns.append((len(unfinished.lines), paragraph.page_turns[0][1]))
             unfinished.lines += paragraph.lines
-            unfinished.is_full = paragraph.is_full
+            unfinished.is_full, unfinished.room = paragraph.is_full, paragraph.room
             for skipped in joined[len(joined) - waiting :]:
                 skipped.kind = Kind.ASIDE
             waiting = 0
@@ -206,4 +212,5 @@ def _continues(paragraph: Paragraph, following: Paragraph, *, adjacent: bool) ->
     if len(following.lines) == 1 and line.text[-1] not in SENTENCE_ENDS:
         return False  # a heading or a label
     indented = len(following.lines) > 1 and line.left - following.lines[1].left > 0.7 * line.size
-    return not indented and (_is_cut(paragraph) or (adjacent and len(paragraph.lines) > 1))
+    wraps = adjacent and len(paragraph.lines) > 1 and paragraph.room < _first_word_width(line)
+    return not indented and (_is_cut(paragraph) or wraps)
