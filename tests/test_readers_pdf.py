@@ -137,6 +137,16 @@ def test_sentences_that_differ_in_a_number_are_no_headers():
     assert sentences(parse(*[[draw(50, 780, text), draw(290, 40, "- 1 -")] for text in texts])) == texts
 
 
+def test_text_that_repeats_at_the_top_of_pages_is_kept():
+    document = read_bytes(as_pdf(PARAGRAPHS * 12, rows=14), "a.pdf")
+    assert " ".join(lines_of(document, "text")) == " ".join(PARAGRAPHS * 12)
+
+
+def test_a_heading_in_the_type_of_the_text_stands_alone():
+    lines = ["The mill was closed for two winters, and it opened again in May.", "A higher wall", *wrapped(FIRST, 66)]
+    assert lines_of(parse(column(50, 700, lines)), "heading") == ["A higher wall"]
+
+
 def test_a_scan_with_a_text_layer_is_read():
     assert parse([PICTURE, "3 Tr\n", *column(50, 700, wrapped(FIRST))]).text == FIRST
 

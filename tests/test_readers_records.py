@@ -77,7 +77,7 @@ def test_an_exact_field_name_wins():
 
 def test_names_are_unique_even_when_ids_repeat(tmp_path):
     path = tmp_path / "a.jsonl"
-    path.write_text('{"id": 7, "text": "A."}\n\n{"id": 7, "text": "B."}\n{"text": "C."}')
+    path.write_text('{"id": 7, "text": "A."}\n\n{"id": "7\\u0007", "text": "B."}\n{"text": "C."}')
     assert [document.name for document in read_all(path)] == [f"{path}:1#7", f"{path}:3#7", f"{path}:4"]
 
 

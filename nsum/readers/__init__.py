@@ -73,7 +73,7 @@ def record_document(
     title_field: str = "title",
 ) -> Document | InputError:
     """Make a Document, named "path:line" or "path:line#id", of a row from `records`."""
-    from nsum.readers import records, text
+    from nsum.readers import blocks, records, text
 
     if isinstance(row, InputError):
         return row
@@ -88,9 +88,9 @@ def record_document(
     document = text.parse_document(body)
     if not document.text.strip():
         return records.row_error(path, number, f"{field!r} is blank")
-    label = "" if identifier is None else str(identifier).strip()
+    label = "" if identifier is None else blocks.tidy(str(identifier))
     name = f"{path}:{number}#{label}" if label else f"{path}:{number}"
-    return replace(document, name=name, title=" ".join(title.split()) or None if isinstance(title, str) else None)
+    return replace(document, name=name, title=blocks.tidy(title) or None if isinstance(title, str) else None)
 
 
 def _read_stream(stream: BinaryIO, name: str) -> Document:

@@ -22,8 +22,9 @@ _SIGNATURES = (
     r"|(?P<rtf>\{\\rtf)|(?P<postscript>%!PS)|(?P<mhtml>From: <Saved by )"
 )
 _UNNAMED_SIGNATURES = (  # for standard input, where no suffix helps
-    r'(?P<records>\{"[^"\n]+": ?["\d\[{])|(?P<html><(?:p|div|article|h1)[ >])'
+    r'(?P<records>\{"[^"\n]+": ?["\d\[{])'
     r"|(?P<markdown>---\r?\n\w+:|(?:.*?\n)?(?:#{1,6} \S|```))"
+    r"|(?P<html><(?:p|div|article|h1)[ >])"
 )
 _REFUSALS = {
     "rtf": "it is RTF, which nsum does not read; save it as .docx or PDF",

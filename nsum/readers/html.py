@@ -35,7 +35,6 @@ def parse_document(text: str) -> Document:
     has_scripts = tree.find(".//script") is not None
     title = _title(tree)
     _prune(body)
-    _unwrap_headings(body)
     document = assemble(collect(_article(tree, body)), title)
     if not document.text and has_scripts:
         raise InputError("the page has no text until its scripts run; save it from a browser, or print it to PDF")
@@ -44,13 +43,12 @@ def parse_document(text: str) -> Document:
 
 def _article(tree: Element, body: Element) -> Element:
     length = _length(body)
-    if length > _SHORT_PAGE:
-        # The thorough pass finds more on cluttered pages, but loses the headings and lists of plain ones.
-        for fast in (True, False):
-            found = trafilatura.bare_extraction(tree, include_comments=False, fast=fast)
-            if isinstance(found, trafilatura.settings.Document) and (not fast or _length(found.body) > 0.6 * length):
-                return found.body
-    return max(body.iter("article", "main"), key=_length, default=body)
+    found = trafilatura.bare_extraction(tree, include_comments=False) if length > _SHORT_PAGE else None
+    if not isinstance(found, trafilatura.settings.Document):
+        return max(body.iter("article", "main"), key=_length, default=body)
+    # A manual's page is all article. trafilatura then finds no container, and keeps only the bare paragraphs.
+    lost_headings = found.body.find(".//head") is None and body.find(".//h2") is not None
+    return body if lost_headings and _length(found.body) > 0.95 * length else found.body
 
 
 def _length(element: Element) -> int:
@@ -98,12 +96,3 @@ def _is_furniture(element: Element) -> bool:
         or (element.tag == "a" and element.text in ("¶", "#"))  # a heading's link to itself
         or not _FURNITURE_NAMES.isdisjoint(names)
     )
-
-
-def _unwrap_headings(body: Element) -> None:
-    """trafilatura drops a heading that links to itself, or that stands in a box with a name such as "titlepage"."""
-    for element in list(body.iter("h2", "h3", "h4")):
-        if all(link.get("href", "#").startswith("#") for link in element.iter("a")):
-            etree.strip_tags(element, "a")
-        while (element := element.getparent()).tag == "div" and len(element) == 1 and not (element.text or "").strip():
-            element.attrib.clear()

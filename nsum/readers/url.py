@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from nsum import __version__
 from nsum.errors import InputError
+from nsum.layout import scrub
 from nsum.readers import limits
 
 _SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "text/markdown": ".md", "application/pdf": ".pdf"}
@@ -51,7 +52,7 @@ def download(url: str) -> tuple[bytes, str]:
         raise InputError(f"the server answered {error.code} {responses.get(error.code, '')}") from error
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
-        raise InputError(f"cannot download it ({cause})") from error
+        raise InputError(f"cannot download it ({scrub(str(cause)).strip()[:200]})") from error
     suffix = _SUFFIXES.get(response.headers.get_content_type())
     name = f"download{suffix}" if suffix else urlsplit(response.url).path
     return bytes(data), f"{name}.gz" if response.headers.get("Content-Encoding") == "gzip" and not name.endswith(

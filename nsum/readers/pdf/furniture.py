@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
 
 from nsum.readers.pdf.lines import Line
 from nsum.readers.pdf.pages import Page
 
+Place = tuple[int, float]  # height on the page, and type size
+
+_LARGEST_HEADER = 12.5
 _MARGIN = 0.2  # of the page's height
 _MARGIN_ROWS = 3
 _APART = 1.7  # ems between baselines, where the next line of a paragraph has less
@@ -20,44 +22,48 @@ _LINE_NUMBER = re.compile(r"(\d{1,5})(?: +|$)")
 
 def without_furniture(pages: list[Page]) -> list[list[Line]]:
     """Return each page's other lines. Furniture repeats at one height in a margin, apart from the text."""
-    margins = [list(_margin_lines(page)) for page in pages]
-    keys = [[_key(line) for line in lines] for lines in margins]
-    repeats = Counter([key for page_keys in keys for key in set(page_keys)])
-    tried = Counter([place for page_keys in keys for place, _ in page_keys])
-    repeated = Counter([key[0] for page_keys in keys for key in page_keys if repeats[key] > 1])
+    margins = []
+    text_places: Counter[Place] = Counter()
+    pages = [page._replace(lines=_without_line_numbers(page.lines)) for page in pages]
+    for page in pages:
+        lines = sorted(page.lines, key=attrgetter("y"))
+        reach = _MARGIN * (page.top - page.bottom)
+        foot, head = _count_apart(lines, page.bottom, reach), _count_apart(lines[::-1], page.top, reach)
+        margins.append([(line, _place(line), _wording(line)) for line in lines[:foot] + lines[::-1][:head]])
+        text = lines[foot : len(lines) - head]
+        text_places.update(map(_place, text[:2] + text[-2:]))
+    repeats = Counter([key for margin in margins for key in {(place, wording) for _, place, wording in margin}])
+    tried = Counter([place for margin in margins for _, place, _ in margin])
+    repeated = Counter([place for margin in margins for _, place, wording in margin if repeats[place, wording] > 1])
+
+    def is_furniture(line: Line, place: Place, wording: str, page_number: int) -> bool:
+        if _PAGE_NUMBER.fullmatch(line.text):
+            return True
+        if text_places[place] >= repeats[place, wording] and text_places[place] * 2 > repeated[place]:
+            return False  # other pages have running text there
+        # Where most pages have a header, the one of a short chapter is a header too.
+        is_usual = repeated[place] > max(2, tried[place] / 2) and line.text[-1] != "."
+        is_repeated = repeats[place, wording] > max(1, min(tried[place] // 4, 3))
+        return is_usual or is_repeated or (line.text.endswith(f" {page_number}") and line.size < _LARGEST_HEADER)
+
     kept = []
-    for number, (page, lines, page_keys) in enumerate(zip(pages, margins, keys, strict=True), 1):
-        furniture = {
-            id(line)
-            for line, key in zip(lines, page_keys, strict=True)
-            if repeats[key] > max(1, min(tried[key[0]] // 4, 3))
-            or _is_numbered(line.text, number)
-            # Where most pages have a header, the one of a short chapter is a header too.
-            or (repeated[key[0]] > max(2, tried[key[0]] / 2) and line.text[-1] != ".")
-        }
-        kept.append(_without_line_numbers([line for line in page.lines if id(line) not in furniture]))
+    for number, (page, margin) in enumerate(zip(pages, margins, strict=True), 1):
+        furniture = {id(entry[0]) for entry in margin if is_furniture(*entry, number)}
+        kept.append([line for line in page.lines if id(line) not in furniture])
     return kept if any(kept) else [page.lines for page in pages]
 
 
-def _key(line: Line) -> tuple[tuple[int, float], str]:
+def _place(line: Line) -> Place:
+    return round(line.y / 2), line.size
+
+
+def _wording(line: Line) -> str:
     """What a header keeps from page to page. Sentences that differ in a number are different sentences."""
-    wording = line.text.lstrip("0123456789 ") if line.text[-1] == "." else _DIGITS.sub("", line.text).strip()
-    return (round(line.y / 2), line.size), wording
+    return line.text.lstrip("0123456789 ") if line.text[-1] == "." else _DIGITS.sub("", line.text).strip()
 
 
-def _is_numbered(text: str, page_number: int) -> bool:
-    return bool(_PAGE_NUMBER.fullmatch(text)) or text.endswith(f" {page_number}")
-
-
-def _margin_lines(page: Page) -> Iterator[Line]:
-    lines = sorted(page.lines, key=attrgetter("y"))
-    reach = _MARGIN * (page.top - page.bottom)
-    yield from _outer_lines(lines, page.bottom, reach)
-    yield from _outer_lines(lines[::-1], page.top, reach)
-
-
-def _outer_lines(lines: list[Line], edge: float, reach: float) -> list[Line]:
-    """Return the first few rows of `lines`, up to the last gap that sets them apart from the rest."""
+def _count_apart(lines: list[Line], edge: float, reach: float) -> int:
+    """Count the lines, from the page's edge inwards, that a gap sets apart from the rest."""
     rows = apart = 0
     for index, line in enumerate(lines, 1):
         if abs(line.y - edge) > reach or rows == _MARGIN_ROWS:
@@ -66,9 +72,9 @@ def _outer_lines(lines: list[Line], edge: float, reach: float) -> list[Line]:
         rows += step > 0.5
         if step >= _APART:
             apart = index
-            if not _PAGE_NUMBER.fullmatch(line.text) and line.text[-1] != ".":
+            if not _PAGE_NUMBER.fullmatch(line.text):
                 break
-    return lines[:apart]
+    return apart
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:

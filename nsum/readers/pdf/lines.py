@@ -113,7 +113,8 @@ class LineReader:
         probe = first
         style = self._style(first)
         left, bottom, top = box.left, box.bottom, box.top
-        if style is not self._usual or style.is_code:  # a first letter may be a bullet, a mark or a name in code
+        # A first letter may be a bullet, a note's mark or a name in code.
+        if len(text) > 2 and (style is not self._usual or style.is_code):
             style, probe = self._main_style(text, first, style)
             self._usual = style
         if style.turn:
@@ -177,7 +178,7 @@ class LineReader:
         while text[middle] in _BLANKS:
             middle += 1
         inner = self._style(first + middle)
-        if inner is opening and not inner.is_code:
+        if inner is opening and (not inner.is_code or inner is self._usual):
             return inner, first + middle
         last = first + len(text) - 1
         probes = [(opening, first), (inner, first + middle), (self._style(last), last)]

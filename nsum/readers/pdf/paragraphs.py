@@ -99,7 +99,8 @@ def _split(run: list[Line], page: int) -> Iterator[Paragraph]:
         room = margin - above.right
         if room < above.size and line.text[0].islower() and not (above.is_code or above.is_row or line.is_row):
             continue
-        if _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
+        is_label = above.text[-1] == "." and line.text[-1].isalpha() and margin - line.right > 0.4 * width
+        if is_label or _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
             yield Paragraph(run[start:index], [(0, page)])
             start = index
     room = margin - run[-1].right
@@ -138,20 +139,24 @@ def _first_word_width(line: Line) -> float:
 
 
 def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
-    body = [paragraph.lines for paragraph in paragraphs if abs(paragraph.lines[0].size / body_size - 1) < _SAME_SIZE]
+    wrapped = [paragraph.lines for paragraph in paragraphs if len(paragraph.lines) > 1]
+    body = [lines for lines in wrapped if abs(lines[0].size / body_size - 1) < _SAME_SIZE][-_LONGEST_FLOAT:]
+    has_body = any(abs(paragraph.lines[0].size / body_size - 1) < _SAME_SIZE for paragraph in paragraphs)
     for paragraph in paragraphs:
         lines = paragraph.lines
         first, last = lines[0], lines[-1].text[-1]
+        if first.is_code and (len(lines) == 1 or all(line.is_code for line in lines)):
+            paragraph.kind = Kind.ASIDE
+            continue
         scale = first.size / body_size
         is_short = len(lines) < 5 and sum([len(line.text) for line in lines]) < _HEADING_LENGTH
         is_label = is_short and last not in SENTENCE_ENDS and not _SECTION.match(first.text)
         if (
-            (first.is_code and all(line.is_code for line in lines))
-            or (len(lines) == 1 and last not in SENTENCE_ENDS and not _WORD.search(first.text))
+            (len(lines) == 1 and last not in SENTENCE_ENDS and not _WORD.search(first.text))
             or _CAPTION.match(first.text)
             or (first.is_row and scale < 1.1)
             or (last.isalnum() and _LEADER.search(lines[-1].text[-24:]))
-            or (scale < 1 - _SAME_SIZE and body and (is_label or _is_footnote(first, body)))
+            or (scale < 1 - _SAME_SIZE and has_body and (is_label or _is_footnote(first, body)))
         ):
             paragraph.kind = Kind.ASIDE
         elif scale > 1.12 and is_short and last not in ".。":
@@ -160,7 +165,7 @@ def _classify(paragraphs: list[Paragraph], body_size: float) -> None:
 
 def _is_footnote(line: Line, body: list[list[Line]]) -> bool:
     """Small print is a footnote below the last running text of its column. Higher up, it may be the abstract."""
-    column = [lines for lines in body if lines[0].left < line.right and line.left < lines[0].right and len(lines) > 1]
+    column = [lines for lines in body if lines[0].left < line.right and line.left < lines[0].right]
     if any(lines[0].y < line.y for lines in column):
         return False
     return bool(_NOTE_MARK.match(line.text)) or sum(map(len, column)) > 5

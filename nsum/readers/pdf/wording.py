@@ -27,12 +27,13 @@ def write_document(paragraphs: list[Paragraph], page_count: int) -> Document:
     starts: list[int] = []
     offset = 0
     for paragraph in paragraphs:
-        text = ""
-        for (first, page), (end, _) in pairwise([*paragraph.page_turns, (len(paragraph.lines), 0)]):
-            part = _joined(paragraph.lines[first:end])
+        text, turns = "", paragraph.page_turns
+        for index, (first, page) in enumerate(turns, 1):
+            part = _joined(paragraph.lines[first : turns[index][0] if index < len(turns) else None])
             if text and part:
                 text += tidy(f"{text[-1]}\n{part[0]}")[1:-1]  # a space, in a script that has them
-            starts += [offset + len(text)] * (page + 1 - len(starts))
+            while len(starts) <= page:
+                starts.append(offset + len(text))
             text += part
         if not text:
             continue
@@ -49,7 +50,7 @@ def write_document(paragraphs: list[Paragraph], page_count: int) -> Document:
 
 
 def _joined(lines: list[Line]) -> str:
-    text = "\n".join([line.text for line in lines])
+    text = lines[0].text if len(lines) == 1 else "\n".join([line.text for line in lines])
     if "http" in text:
         text = _BROKEN_URL.sub(r"\1", text)
     if text.isascii():
