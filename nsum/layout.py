@@ -13,6 +13,7 @@ _LONGEST_HEADING = 200
 _WRAP_WIDTHS = range(20, 161)
 _CONTINUING_ENDS = frozenset(",;—–-，；、")
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
+_COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _ASIDE = re.compile(
     r"\s*(?:(?:Supplementary )?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)|Table|TABLE|Listing|Algorithm) ?S?\d+(?:[.-]\d+)*[A-Za-z]?"
     r"(?: ?[:|—–]|\.(?!\d)| - | [A-Z][a-z]|$)"  # a caption, unlike "Figure 2 shows"
@@ -41,6 +42,7 @@ def clean(text: str) -> str:
 
 def scrub(line: str) -> str:
     """Turn each kind of white space into a plain space, and drop control and invisible characters."""
+    line = _COLOUR_CODE.sub("", line)
     odd = [character for character in set(line) if not character.isprintable() and character not in _JOINERS]
     odd = [character for character in odd if unicodedata.category(character) != "Cn"]  # newer than this Python
     return line.translate({ord(character): " " if character.isspace() else None for character in odd})

@@ -15,7 +15,9 @@ CONTINUES, OPENS_PARAGRAPH, HEADING = 0, 1, 2
 _LONGEST_LINE = 10_000  # sentencex takes quadratic time in the quotes of one line
 _LONGEST_SENTENCE = 1_000
 _LONGEST_UNPUNCTUATED = 400
-_RUN = re.compile(r".{40,600}?[.!?。！？](?:[\"”’)]*\s+(?![a-z\d])|(?<=[。！？]))|.{1,240}$|.{100,240}[;,，；]\s|.{1,180}\s|.{1,180}")
+_RUN = re.compile(
+    r".{40,600}?[.!?。！？](?:[\"”’)]*\s+(?![a-z\d])|(?<=[。！？]))|.{1,240}$|.{100,240}[;,，；]\s|.{1,180}\s|.{1,180}"
+)
 _PUNCTUATION = re.compile(r"[.,;:。，；、]")
 
 

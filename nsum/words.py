@@ -48,7 +48,9 @@ class Words(NamedTuple):
     bounds: np.ndarray  # (sentences + 1,) where each sentence's words begin, then the number of words
 
 
-_CHINESE_AND_JAPANESE = "\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+_CHINESE_AND_JAPANESE = (
+    "\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+)
 _UNSPACED = f"[{_CHINESE_AND_JAPANESE}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"  # also Thai, Lao, Burmese, Khmer
 COUNTED_WORD = f"[{_CHINESE_AND_JAPANESE}]|[^\\s{_CHINESE_AND_JAPANESE}]+"
 _PUNCTUATION = {

@@ -1,0 +1,67 @@
+"""The limits on a summary's length."""
+
+import math
+import re
+from numbers import Integral, Real
+from typing import NamedTuple
+
+from nsum.errors import InputError
+from nsum.words import COUNTED_WORD
+
+UNLIMITED = 1 << 60
+
+
+class Budget(NamedTuple):
+    """Hard limits, all of which hold."""
+
+    sentences: int = UNLIMITED
+    words: int = UNLIMITED
+    chars: int = UNLIMITED  # the line breaks between sentences count
+    threshold: float = 0.0
+
+
+def check_options(
+    *,
+    words: int | None = None,
+    sentences: int | None = None,
+    chars: int | None = None,
+    ratio: float | None = None,
+    threshold: float | None = None,
+    per_page: int | None = None,
+) -> None:
+    for name, count in (("words", words), ("sentences", sentences), ("chars", chars), ("per_page", per_page)):
+        if count is not None and (isinstance(count, bool) or not isinstance(count, (int, Integral)) or count < 1):
+            raise InputError(f"{name} must be a whole number of at least 1, got {count!r}")
+    if ratio is not None and not (isinstance(ratio, Real) and 0 < float(ratio) <= 1):
+        raise InputError(f"ratio must be above 0 and at most 1, got {ratio!r}")
+    if threshold is not None and not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
+        raise InputError(f"threshold must be from 0 to 1, got {threshold!r}")
+
+
+def resolve(
+    available: int,
+    *,
+    words: int | None = None,
+    sentences: int | None = None,
+    chars: int | None = None,
+    ratio: float | None = None,
+    threshold: float | None = None,
+    per_page: int | None = None,
+) -> Budget:
+    """Return the budget that the options set for a document of `available` sentences."""
+    if words is sentences is chars is ratio is threshold is per_page is None:
+        # 1 sentence of a note, 4 of a news article, 10 of a paper and 40 of a book.
+        return Budget(min(max(round(0.72 * math.sqrt(available)), 1), 40))
+    share = max(int(ratio * available + 1e-9), 1) if ratio else UNLIMITED
+    limits = (min(int(limit or UNLIMITED), UNLIMITED) for limit in (min(sentences or share, share), words, chars))
+    return Budget(*limits, threshold or 0.0)
+
+
+def cut(sentence: str, budget: Budget) -> str:
+    """Return the longest run of opening words that fits, or the first characters if no word does."""
+    end = min(budget.chars, len(sentence))
+    for count, word in enumerate(re.finditer(COUNTED_WORD, sentence)):
+        if count == budget.words or word.end() > budget.chars:
+            break
+        end = word.end()
+    return sentence[:end]

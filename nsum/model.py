@@ -1,0 +1,111 @@
+"""Saves and loads a model: one NumPy archive of plain arrays, with its description as JSON inside."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nsum.errors import ModelError
+from nsum.features import FLAG_BITS
+from nsum.score import weight_shapes
+from nsum.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).with_name("default.nsum")
+_LARGEST = 4 << 30  # bytes, unpacked
+
+
+class Model:
+    """A vocabulary, its word vectors and a network."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        weights: Mapping[str, np.ndarray],
+        metadata: dict[str, Any],
+        fingerprints: np.ndarray,
+    ) -> None:
+        """`weights` holds "vectors" and those of `weight_shapes`; `metadata` holds at least "config"."""
+        self.vocabulary, self.metadata = vocabulary, metadata
+        self.fingerprints = fingerprints  # of the documents that it has seen, sorted
+        config = metadata["config"]
+        self.page_len: int = config["page_len"]
+        shapes = weight_shapes(
+            config["network"], **{key: config[key] for key in ("page_len", "dim", "hidden", "context")}
+        )
+        shapes["vectors"] = (len(vocabulary), config["dim"])
+        self._stored = list(shapes)
+        self.weights = {name: np.ascontiguousarray(weights[name], np.float32) for name in shapes}
+        for name, shape in shapes.items():
+            if self.weights[name].shape != shape or not np.isfinite(self.weights[name]).all():
+                raise ModelError(f"its {name!r} should be {shape} finite numbers")
+        self.weights |= {"rarity": vocabulary.rarity, "flag_bits": np.array(FLAG_BITS, np.float32)}
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        from nsum.files import atomic_path
+
+        refuse_existing(path, overwrite=overwrite)
+        description = json.dumps({**self.metadata, "format_version": FORMAT_VERSION})
+        arrays = {name: self.weights[name] for name in self._stored} | {
+            "vectors": self.weights["vectors"].astype(np.float16),
+            "metadata": np.frombuffer(description.encode(), np.uint8),
+            "words": np.frombuffer(" ".join(self.vocabulary.words).encode(), np.uint8),
+            "frequencies": self.vocabulary.frequencies,
+            "spread": self.vocabulary.spread,
+            "fingerprints": self.fingerprints,
+        }
+        with atomic_path(path) as partial, partial.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+
+
+def refuse_existing(path: str | os.PathLike[str], *, overwrite: bool) -> None:
+    if Path(path).is_dir():
+        raise ModelError(f"{path} is a folder; a model is one file, such as {Path(path, 'model.nsum')}")
+    if Path(path).exists() and not overwrite:
+        raise ModelError(f"{path} exists already: choose another name, or pass --overwrite")
+
+
+def load(path: str | os.PathLike[str] | None = None) -> Model:
+    """Return the model at `path`, by default the shipped one. An unchanged file is read only once."""
+    file = Path(SHIPPED if path is None else path).absolute()
+    if not file.is_file():
+        raise ModelError(f"{path or file}: there is no model file there")
+    status = file.stat()
+    return _read(file, status.st_mtime_ns, status.st_ino)
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path, *_version: int) -> Model:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _LARGEST:
+                raise ModelError(f"it unpacks to over {_LARGEST >> 30} GB")
+            arrays = {
+                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name)) for name in archive.namelist()
+            }
+        metadata = json.loads(arrays["metadata"].tobytes())
+        if metadata["format_version"] != FORMAT_VERSION:
+            raise ModelError(
+                f"it has format {metadata['format_version']!r} and this nsum reads {FORMAT_VERSION}: upgrade nsum"
+            )
+        vocabulary = Vocabulary(arrays["words"].tobytes().decode().split(), arrays["frequencies"], arrays["spread"])
+        return Model(vocabulary, arrays, metadata, arrays["fingerprints"])
+    except ModelError as error:
+        raise ModelError(f"{path}: cannot use this model: {error}") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        OSError,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+    ) as error:
+        raise ModelError(f"{path}: damaged, or not an nsum model ({error})") from None

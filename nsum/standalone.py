@@ -1,0 +1,38 @@
+"""Tells whether a sentence can be read without the one before it. The word lists are English."""
+
+import re
+
+PRONOUNS = "He She They It His Her Their Its Him Them This That These Those Such"
+CONNECTIVES = (
+    "However But And Or Yet So Also Thus Therefore Hence Moreover Furthermore Additionally Instead Nevertheless"
+    " Nonetheless Consequently Accordingly Conversely Similarly Likewise Meanwhile Otherwise Then Indeed Besides"
+)
+PHRASES = (
+    "In addition,",
+    "In contrast,",
+    "By contrast,",
+    "As a result,",
+    "For example,",
+    "For instance,",
+    "The latter",
+)
+# "This paper" and "this week" point at no earlier sentence.
+SELF_REFERENCES = (
+    "paper study article report work document proposal PEP RFC book chapter essay guide trial review thesis"
+    " week month year morning"
+)
+
+_OPENING = re.compile(
+    f"(?!This (?:{'|'.join(SELF_REFERENCES.split())})\\b)"
+    f"(?:{'|'.join([*PRONOUNS.split(), *CONNECTIVES.split(), *PHRASES])})(?![\\w-])"
+)
+
+
+def leans_back(sentence: str) -> bool:
+    """Whether `sentence` opens with a word that needs the sentence before it, such as "He" or "However"."""
+    return _OPENING.match(sentence) is not None
+
+
+def is_fragment(sentence: str) -> bool:
+    """Whether `sentence` looks like a piece of one, or only leads into a list."""
+    return sentence[-1] in ":,;(" or sentence[0] in ",;:.)]" or sentence[:3].islower()

@@ -1,0 +1,1 @@
+"""Trains a model. Needs the extra `train`."""

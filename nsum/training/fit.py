@@ -1,0 +1,149 @@
+"""The training loop, on Lightning: steps, validation, early stopping and checkpoints."""
+
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import lightning
+import torch
+from lightning.pytorch.callbacks import EarlyStopping, ModelCheckpoint, TQDMProgressBar
+from lightning.pytorch.plugins.environments import LightningEnvironment
+from torch import Tensor
+from torch.utils.data import DataLoader
+
+from nsum.config import Config
+from nsum.evaluation.systems import System, as_system, measure
+from nsum.model import Model
+from nsum.summarizer import Summarizer
+from nsum.training.network import Network
+from nsum.training.store import Batch, Batches, Store
+
+CHECKPOINT = "last.ckpt"
+
+
+def validate(system: System, store: Store) -> tuple[float, float]:
+    """Return ROUGE-1 and ROUGE-2 on the held-out documents, as a mean over the corpora."""
+    found = [measure(system, own.examples, words=own.words, duc=own.duc) for own in store.validation.values()]
+    return fmean(result.rouge1 for result in found), fmean(result.rouge2 for result in found)
+
+
+def as_model(weights: Mapping[str, Tensor], config: Config, store: Store, **metadata: Any) -> Model:
+    arrays = {name: weight.numpy() for name, weight in weights.items()}
+    return Model(store.vocabulary, arrays, {"config": asdict(config), **metadata}, store.fingerprints)
+
+
+class _Task(lightning.LightningModule):
+    def __init__(self, network: Network, store: Store) -> None:
+        super().__init__()
+        self.network, self.store, self.config = network, store, network.config
+        self.progress: dict[str, Any] = {"history": [], "best": None, "weights": {}}
+        self._losses: list[Tensor] = []
+
+    def train_dataloader(self) -> DataLoader[Batch]:
+        return DataLoader(Batches(self.store, self.config, self.current_epoch), batch_size=None)
+
+    def configure_optimizers(self) -> Any:
+        config = self.config
+        groups = [
+            {
+                "params": self.network.weights.parameters(),
+                "lr": config.learning_rate,
+                "weight_decay": config.weight_decay,
+            },
+            {"params": [self.network.vectors], "lr": config.vector_learning_rate, "weight_decay": 0},
+        ]
+        optimizer = torch.optim.AdamW(groups, fused=True)
+        steps = config.epochs * -(-len(Batches(self.store, config, 0)) // self.trainer.world_size)
+        warm_up = min(steps / 10, 50)
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min((step + 1) / warm_up, 1 - step / steps)
+        )
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+    def on_train_epoch_start(self) -> None:
+        torch.manual_seed(hash((self.config.seed, self.current_epoch, self.global_rank)) % 2**63)
+        self._losses = []
+
+    def training_step(self, batch: Batch) -> Tensor:
+        loss = self.network(batch)
+        self._losses.append(loss.detach())
+        return loss
+
+    def on_train_epoch_end(self) -> None:
+        weights = self.network.plain_weights()
+        summarizer = Summarizer(as_model(weights, self.config, self.store), language=self.config.language)
+        rouge1, rouge2 = validate(as_system(summarizer), self.store)
+        epoch = {"loss": torch.stack(self._losses).mean().item(), "rouge1": rouge1, "rouge2": rouge2}
+        self.progress["history"].append(epoch)
+        best = self.progress["best"]
+        if best is None or _quality(epoch) >= _quality(best):
+            self.progress |= {"best": epoch, "weights": weights}
+        self.log_dict(epoch, prog_bar=True, sync_dist=True)
+        self.log("quality", _quality(epoch), sync_dist=True)
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["progress"] = self.progress
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.progress = checkpoint["progress"]
+
+
+def _quality(epoch: Mapping[str, float]) -> float:
+    return epoch["rouge1"] + 2 * epoch["rouge2"]  # ROUGE-2 varies about half as much
+
+
+class _Bar(TQDMProgressBar):
+    def init_train_tqdm(self) -> Any:
+        from tqdm import tqdm
+
+        return tqdm(dynamic_ncols=True, file=sys.stderr)  # Lightning's would write to standard output
+
+
+def fit(network: Network, store: Store, folder: Path, *, devices: int) -> dict[str, Any]:
+    """Train, going on from the checkpoint in `folder` if there is one. Return the history and the best epoch's weights."""
+    config, checkpoint = network.config, folder / CHECKPOINT
+    for name in ("lightning.pytorch", "lightning.fabric"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    if devices > 1 and sys.platform == "linux":
+        os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")  # the processes are all on this machine
+    on_terminal = sys.stderr.isatty()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="lightning")  # advice about workers and loggers
+        trainer = lightning.Trainer(
+            accelerator="cuda" if torch.cuda.is_available() else "cpu",
+            devices=devices,
+            strategy="ddp_spawn" if devices > 1 else "auto",
+            plugins=[LightningEnvironment()],
+            max_epochs=config.epochs,
+            deterministic="warn" if torch.cuda.is_available() else None,
+            reload_dataloaders_every_n_epochs=1,
+            logger=False,
+            enable_model_summary=False,
+            enable_progress_bar=on_terminal,
+            default_root_dir=folder,
+            callbacks=[
+                EarlyStopping("quality", mode="max", patience=config.patience, check_on_train_epoch_end=True),
+                ModelCheckpoint(folder, checkpoint.stem, enable_version_counter=False, save_on_train_epoch_end=True),
+                *([_Bar()] if on_terminal else []),
+            ],
+        )
+        task = _Task(network, store)
+        if not checkpoint.exists():
+            trainer.fit(task)
+        elif not _stopped_early(_progress(checkpoint), config):
+            trainer.fit(task, ckpt_path=checkpoint, weights_only=True)
+    return _progress(checkpoint)
+
+
+def _progress(checkpoint: Path) -> dict[str, Any]:
+    return torch.load(checkpoint, "cpu", weights_only=True)["progress"]
+
+
+def _stopped_early(progress: dict[str, Any], config: Config) -> bool:
+    return progress["best"] not in progress["history"][-config.patience :]

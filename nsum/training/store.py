@@ -1,0 +1,99 @@
+"""Prepared features on disk, and batches drawn from them."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import Dataset
+
+from nsum.config import Config
+from nsum.corpus import Example
+from nsum.features import STATISTICS, WORD_STATISTICS
+from nsum.vocabulary import Vocabulary
+
+# One file each: the type and shape of a row.
+COLUMNS: dict[str, tuple[type, tuple[int, ...]]] = {
+    "ids": (np.int32, ()),  # a row a word
+    "segments": (np.int32, (3,)),  # its number of words, role and section
+    "statistics": (np.float16, (STATISTICS,)),
+    "labels": (np.float16, (2,)),  # a row a sentence
+    "sampled_ids": (np.int32, ()),  # a row for some of the words
+    "sampled": (np.float16, (WORD_STATISTICS + 2,)),  # statistics, then labels
+}
+WORDS_A_DOCUMENT = 128  # that a step's word loss looks at
+
+
+class Validation(NamedTuple):
+    examples: list[Example]
+    words: int
+    duc: bool
+
+
+class Batch(NamedTuple):
+    ids: Tensor
+    segments: Tensor
+    statistics: Tensor
+    labels: Tensor
+    sampled_ids: Tensor
+    sampled: Tensor
+    segment_bounds: Tensor
+
+
+class Store:
+    """Maps a prepared folder into memory, so a corpus may be larger than the memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with np.load(folder / "index.npz") as index:
+            self.vocabulary = Vocabulary(index["words"].item().split(), index["frequencies"], index["spread"])
+            self.vectors, self.fingerprints, self.corpora = index["vectors"], index["fingerprints"], index["corpora"]
+            self._bounds = {name: index[f"{name}_bounds"] for name in COLUMNS}
+        self._columns = {
+            name: np.asarray(np.memmap(folder / f"{name}.bin", kind, "r")).reshape(-1, *shape)
+            for name, (kind, shape) in COLUMNS.items()
+        }
+        self.validation = {
+            name: Validation(
+                [Example("", text, tuple(summaries)) for text, summaries in own["rows"]], own["words"], own["duc"]
+            )
+            for name, own in json.loads((folder / "validation.json").read_text()).items()
+        }
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return Store, (self.folder,)
+
+    def sample_statistics(self) -> np.ndarray:
+        statistics = self._columns["statistics"]
+        return statistics[:: len(statistics) // 100_000 + 1].astype(np.float32)
+
+    def batch(self, documents: np.ndarray, generator: np.random.Generator) -> Batch:
+        parts = {
+            name: [column[self._bounds[name][index] : self._bounds[name][index + 1]] for index in documents]
+            for name, column in self._columns.items()
+        }
+        picks = [generator.integers(len(ids), size=WORDS_A_DOCUMENT) for ids in parts["sampled_ids"]]
+        for name in ("sampled_ids", "sampled"):
+            parts[name] = [rows[pick] for rows, pick in zip(parts[name], picks, strict=True)]
+        joined = [torch.from_numpy(np.concatenate(rows)) for rows in parts.values()]
+        bounds = torch.tensor([0, *map(len, parts["segments"])]).cumsum(0)
+        return Batch(*(rows.float() if rows.is_floating_point() else rows.long() for rows in joined), bounds)  # type: ignore[call-arg]
+
+
+class Batches(Dataset[Batch]):
+    """One epoch's batches. Each depends only on the seed, the epoch and its index, so a resumed run repeats exactly."""
+
+    def __init__(self, store: Store, config: Config, epoch: int) -> None:
+        self._store, self._config, self._epoch = store, config, epoch
+        _, corpus, sizes = np.unique(store.corpora, return_inverse=True, return_counts=True)
+        self._cumulative = (sizes[corpus] ** -float(config.balance)).cumsum()
+
+    def __len__(self) -> int:
+        return max(len(self._cumulative) // self._config.batch_size, 10)
+
+    def __getitem__(self, index: int) -> Batch:
+        generator = np.random.default_rng([self._config.seed, self._epoch, index])
+        drawn = generator.random(self._config.batch_size) * self._cumulative[-1]
+        return self._store.batch(self._cumulative.searchsorted(drawn), generator)
