@@ -147,6 +147,21 @@ def test_a_heading_in_the_type_of_the_text_stands_alone():
     assert lines_of(parse(column(50, 700, lines)), "heading") == ["A higher wall"]
 
 
+@pytest.mark.parametrize(("heading", "label"), [("References", ""), ("", "[{}] ")])
+def test_references_with_hanging_indents_are_not_prose(heading, label):
+    page = [*column(50, 760, wrapped(FIRST)), draw(50, 660, heading, 14)]
+    for row in range(3):
+        first = f"{label.format(row + 1)}I. Okoro and J. Pell (2021). Counting the stairs in the cellars of towns."
+        page += [draw(50, 630 - 28 * row, first), draw(65, 616 - 28 * row, "Harrowmere Press, second edition.")]
+    assert lines_of(parse(page), "text") == [FIRST]
+
+
+def test_numbered_paragraphs_are_no_references():
+    texts = [f"[{number}] {text}" for number, text in enumerate(PARAGRAPHS[:4], 1)]
+    page = column(50, 760, [line for text in texts for line in [*wrapped(text), ""]])
+    assert lines_of(parse(page), "text") == texts
+
+
 def test_a_scan_with_a_text_layer_is_read():
     assert parse([PICTURE, "3 Tr\n", *column(50, 700, wrapped(FIRST))]).text == FIRST
 

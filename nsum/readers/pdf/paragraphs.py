@@ -19,7 +19,10 @@ _CAPTION = re.compile(
     r"(?:Fig(?:ure|\.)?|FIG(?:URE|\.)|Table|TABLE|Listing|Algorithm) ?[\dIVX]+(?:\.\d+)*(?:[:|]|\.(?!\d)| [A-Z]|$)"
 )
 _SECTION = re.compile(r"(?:[A-H]|[IVX]+|\d+)\.\d* [A-Z]|[A-Z]{5}|Abstract|References")
+_ENTRY = re.compile(r"\[\d{1,3}\] [^a-z]")  # of a numbered reference list
 _NOTE_MARK = re.compile(r"[\d*∗†‡§]")
+_YEAR = re.compile(r"\b(?:19|20)\d\d[.),]")
+_AUTHOR = re.compile(r"\] (?:[A-Z]\.|[A-Z]\w+, [A-Z]\w*[.,]|(?:[A-Z][\w.]+ ){1,2}[A-Z]\w+(?:[.,]| and))")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _LEADER = re.compile(r"(?:\. ?){4}\s*[\divxlc, ]*$")
 
@@ -46,7 +49,9 @@ def find_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
         found = [paragraph for run in _runs(lines, leadings) for paragraph in _split(run, number)]
         _classify(found, body_size)
         paragraphs += found
-    return _rejoined(paragraphs)
+    paragraphs = _rejoined(paragraphs)
+    _mark_references(paragraphs)
+    return paragraphs
 
 
 def _is_typescript(pages: list[list[Line]]) -> bool:
@@ -94,17 +99,36 @@ def _split(run: list[Line], page: int) -> Iterator[Paragraph]:
         return
     margin = max([line.right for line in run])
     width = max(1, margin - min([line.left for line in run]))
+    hangs = _hangs(run, margin - 0.1 * width)
     start = 0
     for index, (above, line) in enumerate(pairwise(run), 1):
         room = margin - above.right
         if room < above.size and line.text[0].islower() and not (above.is_code or above.is_row or line.is_row):
             continue
+        if hangs and line.left > above.left + line.size / 2:
+            continue
+        is_entry = _ENTRY.match(line.text) and (above.text[-1] == "." or line.left < above.left - 1)
+        is_entry = is_entry or (hangs and line.left < above.left - line.size / 2 and above.text[-1] == ".")
         is_label = above.text[-1] == "." and line.text[-1].isalpha() and margin - line.right > 0.4 * width
-        if is_label or _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
+        if is_entry or is_label or _ends_paragraph(above, line, room / width, width, opens=index == start + 1):
             yield Paragraph(run[start:index], [(0, page)])
             start = index
     room = margin - run[-1].right
     yield Paragraph(run[start:], [(0, page)], room < 0.25 * width and len(run[-1].text) > 15, room)
+
+
+def _hangs(run: list[Line], margin: float) -> bool:
+    """Tell whether a run indents all but the first line of each paragraph, as a reference list does."""
+    found = False
+    for above, line in pairwise(run):
+        step = line.left - above.left
+        if step > line.size / 2:
+            if above.right < margin or above.text[-1] == ":" or LIST_MARKER.match(line.text) or line.is_code:
+                return False
+            found = True
+        elif step < -line.size / 2 and (line.text[0].islower() or above.text[-1] == BROKEN_WORD):
+            return False
+    return found
 
 
 def _ends_paragraph(above: Line, line: Line, room: float, width: float, *, opens: bool) -> bool:
@@ -197,6 +221,18 @@ def _rejoined(paragraphs: list[Paragraph]) -> list[Paragraph]:
         else:
             waiting += 1
     return joined
+
+
+def _mark_references(paragraphs: list[Paragraph]) -> None:
+    """Many journals print their numbered references without a heading."""
+    entries = [index for index, paragraph in enumerate(paragraphs) if _ENTRY.match(paragraph.lines[0].text)]
+    texts = [" ".join([line.text for line in paragraphs[index].lines]) for index in entries]
+    if 2 * sum([bool(_AUTHOR.search(text, 0, 60) and _YEAR.search(text)) for text in texts]) <= len(texts):
+        return  # a court numbers its paragraphs in the same way
+    for first, second in pairwise(entries):
+        if second - first <= 3:
+            for paragraph in paragraphs[first : second + 1]:
+                paragraph.kind = Kind.ASIDE
 
 
 def _is_cut(paragraph: Paragraph) -> bool:
