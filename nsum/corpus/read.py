@@ -40,8 +40,9 @@ def read_corpus(
             if not exclude or fingerprint(item.text) not in exclude:
                 yield item
     if not usable:
-        cause = f"; the first problem was {first_problem}" if first_problem else f"; nsum reads {_LAYOUTS}"
-        raise InputError(f"{path}: no document with a summary{cause}")
+        cause = f"nsum reads {_LAYOUTS}" if Path(path).is_dir() else "it has no rows"
+        cause = f"the first problem was {first_problem}" if first_problem else cause
+        raise InputError(f"{path}: no document with a summary; {cause}")
 
 
 def read_fingerprints(paths: Iterable[Source], fields: Fields = _USUAL_FIELDS) -> set[int]:

@@ -1,0 +1,52 @@
+"""Five features a sentence, enhanced by a restricted Boltzmann machine and summed (after Verma and Nidhi, 2017)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nsum.methods.terms import Terms
+from nsum.words import Flag, find_words
+
+STEPS = 20
+LEARNING_RATE = 0.1
+_FIRST_WEIGHT = 2.0
+
+
+def features(terms: Terms, sentences: Sequence[str], title: Terms) -> np.ndarray:
+    """Return (sentences, 5) from 0 to 1: title similarity, position, TF-ISF, length and proper nouns."""
+    words = find_words(sentences)
+    capitals = (words.flags & Flag.CAPITAL.value) > 0
+    capitals[np.minimum(words.bounds[:-1] + 1, len(capitals) - 1)] = False  # any first word has one
+    columns = np.stack(
+        [
+            terms.sum(np.isin(terms.keys, title.keys)[terms.term]) / np.sqrt(np.maximum(terms.sum(), 1)),
+            1 / np.sqrt(np.arange(1, terms.sentences + 1)),
+            terms.sum(terms.count * (terms.totals * terms.inverse_sentence_frequency())[terms.term])
+            / np.maximum(terms.lengths, 1),
+            terms.lengths,
+            np.add.reduceat(capitals, words.bounds[:-1], dtype=int),
+        ],
+        axis=1,
+    )
+    return columns / np.maximum(columns.max(axis=0), 1e-12)
+
+
+def score(visible: np.ndarray) -> np.ndarray:
+    """Fit five hidden units to the features by one-step contrastive divergence, and sum their activations."""
+    random = np.random.default_rng(0)
+    # Each hidden unit starts as one feature. From random weights its sign, and so the sum, would be arbitrary.
+    weights = _FIRST_WEIGHT * np.eye(visible.shape[1])
+    visible_bias = hidden_bias = np.full(visible.shape[1], -_FIRST_WEIGHT / 2)
+    rate = LEARNING_RATE / len(visible)
+    for _ in range(STEPS):
+        hidden = _sigmoid(visible @ weights + hidden_bias)
+        dreamed = _sigmoid((random.random(hidden.shape) < hidden) @ weights.T + visible_bias)
+        dreamed_hidden = _sigmoid(dreamed @ weights + hidden_bias)
+        weights = weights + rate * (visible.T @ hidden - dreamed.T @ dreamed_hidden)
+        visible_bias = visible_bias + rate * (visible - dreamed).sum(axis=0)
+        hidden_bias = hidden_bias + rate * (hidden - dreamed_hidden).sum(axis=0)
+    return _sigmoid(visible @ weights + hidden_bias).sum(axis=1)
+
+
+def _sigmoid(values: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-values))
