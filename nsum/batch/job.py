@@ -1,0 +1,110 @@
+"""Turns a chunk of items into finished output. Every way of running a batch does its work here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nsum.batch.items import Fields, Item, load
+from nsum.document import Document, Summary
+from nsum.errors import InputError, NsumError
+from nsum.render import record, render, text
+
+if TYPE_CHECKING:
+    from nsum.summarizer import Summarizer
+
+
+class Result(NamedTuple):
+    """What became of a chunk."""
+
+    output: bytes
+    documents: int
+    errors: list[str]  # one for each document that failed
+    notes: list[str]
+
+
+@dataclass
+class Job:
+    """What to do with each document. Plain settings, so that it travels cheaply to other processes."""
+
+    settings: dict[str, Any] = field(default_factory=dict)  # for Summarizer
+    options: dict[str, Any] = field(default_factory=dict)  # for Summarizer.summarize
+    fields: Fields = field(default_factory=Fields)
+    format: str = "json"
+    many: bool = True  # name each document, and in JSON give a failed one a record
+    highlight: bool = False
+    color: bool = False
+
+    @cached_property
+    def summarizer(self) -> "Summarizer":
+        from nsum.summarizer import Summarizer
+
+        summarizer = Summarizer(**self.settings)
+        if self.many:  # a bad option or a missing extra stops the run; it is no document's fault
+            summarizer.summarize("The options are checked on this sentence. And on this one.", **self.options)
+        return summarizer
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "summarizer"}
+
+    def run(self, items: Sequence[Item]) -> Result:
+        summarizer = self.summarizer
+        loaded = [self._load(item) for item in items]
+        documents = [document for document, _ in loaded if isinstance(document, Document)]
+        summaries = iter(self._summarize(summarizer, documents))
+        outcomes = [(next(summaries) if isinstance(found, Document) else found, label) for found, label in loaded]
+        return self._result(items, outcomes)
+
+    def failure(self, item: Item, cause: str) -> Result:
+        """The result of an item that could not be run at all."""
+        return self._result([item], [(InputError(f"{item.name}: {cause}"), None)])
+
+    def _load(self, item: Item) -> tuple[Document | Exception, Any]:
+        try:
+            return load(item, self.fields)
+        except Exception as error:  # whatever one document sets off, the others are still done
+            return error, None
+
+    def _summarize(self, summarizer: "Summarizer", documents: list[Document]) -> list[Summary | Exception]:
+        try:
+            return list(summarizer.summarize_many(documents, **self.options))
+        except Exception as error:
+            if len(documents) > 1:
+                return [outcome for document in documents for outcome in self._summarize(summarizer, [document])]
+            if isinstance(error, NsumError) and not self.many:
+                raise
+            return [error]
+
+    def _result(self, items: Sequence[Item], outcomes: Sequence[tuple[Summary | Exception, Any]]) -> Result:
+        parts, errors, notes = [], [], []
+        for item, (outcome, identifier) in zip(items, outcomes, strict=True):
+            if isinstance(outcome, Summary) and outcome.sentences:
+                parts.append(self._render(outcome, item, identifier))
+                if outcome.query_matched is False and not (self.many and self.format == "json"):
+                    notes.append(f"{item.name}: {text.NO_MATCH}")
+                continue
+            errors.append(_message(outcome, item))
+            if self.many and self.format == "json":
+                parts.append(record.json_line(record.error_record(errors[-1], name=item.name, identifier=identifier)))
+        return Result("".join(parts).encode(), len(items), errors, notes)
+
+    def _render(self, summary: Summary, item: Item, identifier: Any) -> str:
+        if self.format == "text":
+            body = text.highlighted(summary, color=self.color) if self.highlight else text.plain(summary)
+            return f"==> {text.one_line(summary.document.name or item.name)} <==\n{body}\n" if self.many else body
+        if not self.many:
+            return render(summary, self.format)
+        if self.format == "json":
+            return record.json_line(record.summary_record(summary, name=item.name, identifier=identifier))
+        from nsum.render import html, markdown
+
+        return html.section(summary) if self.format == "html" else markdown.section(summary, named=True) + "\n"
+
+
+def _message(outcome: Summary | Exception, item: Item) -> str:
+    if isinstance(outcome, Summary):
+        return f"{item.name}: there is no sentence to summarize"
+    if not isinstance(outcome, NsumError):
+        return f"{item.name}: unexpected {type(outcome).__name__}: {outcome}"
+    message = str(outcome)
+    return message if message.startswith(item.path) else f"{item.name}: {message}"

@@ -1,0 +1,34 @@
+import re
+import signal
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+
+
+class Server(NamedTuple):
+    url: str
+    port: int
+    pid: int
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A real `nsum serve` on a free port. It must end on Ctrl-C without having logged anything."""
+    pytest.importorskip("fastapi")
+    process = subprocess.Popen(
+        [sys.executable, "-m", "nsum", "serve", "--port", "0", "--max-megabytes", "8"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        greeting = process.stderr.readline()
+        address = re.search(r"http://127\.0\.0\.1:(\d+)", greeting)
+        assert address, greeting
+        yield Server(address[0], int(address[1]), process.pid)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=30)[1] == ""
+    finally:
+        process.kill()
