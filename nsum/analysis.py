@@ -10,6 +10,7 @@ from nsum.budget import Budget, check_options, cut, resolve
 from nsum.coverage import Content
 from nsum.document import Document, Sentence, Summary
 from nsum.select import Candidates, choose
+from nsum.split import HEADING, Segments
 from nsum.words import count_words
 
 
@@ -29,16 +30,18 @@ class Analysis:
     def __init__(
         self,
         document: Document,
-        texts: list[str],
-        starts: list[int],
+        segments: Segments,
         scored: Scored,
-        *,
         page_len: int,
         neural: bool,
         rescore: Callable[[list[str]], np.ndarray],
     ) -> None:
         self.document, self.query_matched = document, scored.query_matched
-        self._texts, self._starts, self._scored = texts, starts, scored
+        self._texts, self._starts, self._scored = segments.texts, segments.starts, scored
+        self._slots: Sequence[int] = range(len(segments.texts))  # each sentence's place among the segments
+        if HEADING in segments.roles:
+            self._slots = [slot for slot, role in enumerate(segments.roles) if role != HEADING]
+            self._texts = [segments.texts[slot] for slot in self._slots]
         self._page_len, self._neural, self._rescore = page_len, neural, rescore
 
     @property
@@ -60,7 +63,7 @@ class Analysis:
         if not texts:
             return Summary((), self.document, self.query_matched)
         budget = resolve(len(texts), **limits)
-        wording: Callable[[str], str] = str
+        wording: Callable[[str], str] | None = None
         if trim:
             from nsum.trim import trim as wording
         candidates = self._candidates(discount, repair)
@@ -69,20 +72,22 @@ class Analysis:
             scores = self._scored.scores
             among = (scores.astype(float) >= min(budget.threshold, scores.max().item())).nonzero()[0]
         if per_page := limits.get("per_page"):
-            among = self._best_of_each_page(among, per_page, budget, wording)
+            among = self._best_of_each_page(among, per_page, budget, wording or str)
         chosen = sorted(choose(candidates, budget, among=among, wording=wording))
         if not chosen:
             best = next(choose(candidates, Budget(), among=among))
             text = cut(texts[best], budget)
             return Summary((self._sentence(best, text, text if trim else None),), self.document, self.query_matched)
-        sentences = [self._sentence(index, texts[index], wording(texts[index]) if trim else None) for index in chosen]
+        sentences = [
+            self._sentence(index, texts[index], wording(texts[index]) if wording else None) for index in chosen
+        ]
         return Summary(tuple(sentences), self.document, self.query_matched)
 
     def _candidates(self, discount: bool | None, repair: bool | None) -> Candidates:
         scored = self._scored
         content = scored.content() if (self._neural if discount is None else discount) else None
         repair = self._neural if repair is None else repair
-        return Candidates(self._texts, scored.merits, scored.lengths, content, repair)
+        return Candidates(self._texts, scored.merits, scored.lengths, content, self._neural, repair)
 
     def _best_of_each_page(
         self, among: np.ndarray | None, count: int, budget: Budget, wording: Callable[[str], str]
@@ -93,22 +98,23 @@ class Analysis:
             self._texts[index].casefold(): index for index in kept[self._scored.merits[kept].argsort()].tolist()
         }
         kept = np.array(sorted(distinct.values()))
-        places, merits = kept, self._scored.merits[kept]
+        places, merits, again = np.array(self._slots)[kept], self._scored.merits[kept], False
         while True:
             pages = places // self._page_len
             best_first = np.lexsort((-merits, pages))
             shorter = np.sort(kept[best_first[np.arange(len(kept)) - pages.searchsorted(pages) < count]])
             texts = [self._texts[index] for index in shorter.tolist()]
-            stuck = len(shorter) == len(kept) and places is not kept
+            stuck = len(shorter) == len(kept) and again
             if stuck or _fits([wording(text) for text in texts], budget):
                 return shorter
-            kept, places, merits = shorter, np.arange(len(shorter)), self._rescore(texts)
+            kept, places, merits, again = shorter, np.arange(len(shorter)), self._rescore(texts), True
 
     def _sentence(self, index: int, text: str, trimmed: str | None = None) -> Sentence:
-        start = self._starts[index]
+        slot = self._slots[index]
+        start = self._starts[slot]
         source_page = bisect_right(self.document.page_starts, start) or None
         score = self._scored.scores.item(index)
-        return Sentence(text, index, start, start + len(text), index // self._page_len, score, source_page, trimmed)
+        return Sentence(text, index, start, start + len(text), slot // self._page_len, score, source_page, trimmed)
 
 
 def _fits(texts: Sequence[str], budget: Budget) -> bool:

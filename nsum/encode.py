@@ -1,7 +1,6 @@
 """Turns segments into the integers that the model reads. Training and prediction both come through here."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -25,14 +24,20 @@ class Encoded(NamedTuple):
 
 
 def encode(documents: Sequence[Segments], vocabulary: Vocabulary) -> Encoded:
-    texts = [text for segments in documents for text in segments.texts]
+    texts: list[str] = []
+    roles: list[int] = []
+    bounds = [0]
+    for segments in documents:
+        texts += segments.texts
+        roles += segments.roles
+        bounds.append(len(texts))
     words = find_words(texts)
     return Encoded(
         vocabulary.rows(words.hashes, words.spans),
         words.stems.astype(np.int64),
         words.flags.astype(np.int64),
         words.bounds,
-        np.array([role for segments in documents for role in segments.roles]),
-        np.array([text.count(" ") for text in texts]),
-        np.array([0, *accumulate([len(segments.texts) for segments in documents])]),
+        np.array(roles, np.int64),
+        words.spaces,
+        np.array(bounds, np.int64),
     )

@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import accumulate
 
 from nsum.document import Document, Kind
 
 SENTENCE_ENDS = frozenset(".!?…。！？｡؟۔।॥։።။។\"'”’»“」』")
 LIST_MARKER = re.compile(r"\s*(?:[•◦▪‣●■·]\s*|(?:[-*+–>]|\d{1,2}[.)])\s+)")
 
+_STATEMENT_ENDS = frozenset('."”')
 _LONGEST_HEADING = 200
 _WRAP_WIDTHS = range(20, 161)
 _CONTINUING_ENDS = frozenset(",;—–-，；、")
+_PLAIN_BYTES = bytes([ord("\n"), *range(ord(" "), ord("~") + 1)])
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
 _COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _ASIDE = re.compile(
@@ -19,24 +22,33 @@ _ASIDE = re.compile(
     r"(?: ?[:|—–]|\.(?!\d)| - | [A-Z][a-z]|$)"  # a caption, unlike "Figure 2 shows"
     r"|(?:Photo|Image|Caption|PHOTO)(?: credit)?:|\||\+[-=]{2}|>>> |\$ \w|https?://\S+$|©|Copyright (?:©|\([cC]\)|\d))"
 )
-_SHORT_ASIDE = re.compile(
-    r"(?:\. ?){4}\s*[\divxlc]+$"  # a contents line
-    r"|^(?:[\W\d_]*|(?i:page) \d+(?: of \d+)?)$"  # a rule, a row of numbers or a page number
-    r"|[{}]$|\);$|^[\w.\[\]]+ [-+:]?= |^(?:def|class|fn|if|for|while) .*[(=].*:$"  # code
-    r"|\S {3,}\S.* {3,}\S"  # columns
+_ASIDE_OPENINGS = frozenset(("Sup", "Fig", "FIG", "Tab", "TAB", "Lis", "Alg", "Pho", "PHO", "Ima", "Cap", "htt", "Cop"))
+_CONTENTS_END = re.compile(r"(?:\. ?){4}\s*[\divxlc]+$")
+_NUMBERS_OR_CODE = re.compile(
+    r"[\W\d_]*$|(?i:page) \d+(?: of \d+)?$|[\w.\[\]]+ [-+:]?= |(?:def|class|fn|if|for|while) .*[(=].*:$"
 )
+_COLUMNS = re.compile(r"\S {3,}\S.* {3,}\S")
 _NUMBERED_HEADING = re.compile(r"(?:#+|\d+(?:\.\d+)+\.?) +\D[^.]{0,70}\.?$")
 _REFERENCES = re.compile(
     r"(?i)[\W\d]*(?:references?(?: and \w+)?|bibliograph(?:y|ie)|works cited|literature cited|further reading"
     r"|literatur(?:verzeichnis)?|références|referencias|bibliografía|(?:список )?литератур[аы]|参考文献)\W*$"
 )
 _CITATION = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b|https?:|doi|^\W*\d+[].]|\b[A-Z]\.,| pp?\. ")
-_INNER_END = re.compile(r"[a-z)]{3}[.!?] +[A-Z]|[。！？].")
+_INNER_END = re.compile(r"[.!?。！？](?:(?<=[a-z)]{3}.) +[A-Z]|(?<=[。！？]).)")
 
 
 def clean(text: str) -> str:
     """Return `text` with one paragraph a line and no control or invisible characters. Clean text is unchanged."""
-    lines = [line if line.isprintable() else scrub(line) for line in unicodedata.normalize("NFC", text).splitlines()]
+    unusual = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_BYTES).decode("utf-8", "surrogatepass")
+    if (
+        unusual.isprintable()
+        and unicodedata.is_normalized("NFC", unusual)
+        and not any(map(unicodedata.combining, set(unusual)))
+    ):
+        lines = text.removesuffix("\n").split("\n")
+    else:
+        lines = unicodedata.normalize("NFC", text).splitlines()
+        lines = [line if line.isprintable() else scrub(line) for line in lines]
     return "\n".join(_unwrap(lines))
 
 
@@ -95,7 +107,7 @@ def _fills_width(line: str, following: str, width: int) -> bool:
         return False
     if line[-1] in SENTENCE_ENDS and len(following) - len(start) > len(line) - len(line.lstrip()):
         return False  # an indented paragraph
-    return len(line) + len(start[:20].partition(" ")[0]) >= 0.9 * width and not _SHORT_ASIDE.search(line[-20:])
+    return len(line) + len(start[:20].partition(" ")[0]) >= 0.9 * width and not _is_contents_line(line)
 
 
 def line_kinds(document: Document, lines: list[str] | None = None) -> list[Kind]:
@@ -105,14 +117,18 @@ def line_kinds(document: Document, lines: list[str] | None = None) -> list[Kind]
     """
     lines = document.text.split("\n") if lines is None else lines
     kinds = list(document.kinds or [Kind.TEXT] * len(lines))
+    text, heading, aside = Kind.TEXT, Kind.HEADING, Kind.ASIDE
     guessed = []
     fenced = in_references = False
-    text, heading, aside = Kind.TEXT, Kind.HEADING, Kind.ASIDE
     for index, line in enumerate(lines):
         kind = kinds[index]
         if kind is text:
+            opening = line[:3]
+            ordinary = "A" <= opening < "_" or "a" <= opening < "{" or opening[:1] == '"'
+            if ordinary and line[-1] in _STATEMENT_ENDS and not (fenced or in_references or opening in _ASIDE_OPENINGS):
+                continue
             line = line.strip()
-            if not line or fenced or line[0] == "`" == line[2:3] == line[1:2]:
+            if not line or fenced or line.startswith("```"):
                 fenced ^= line.startswith("```")
                 kind = aside
             elif _ASIDE.match(line) or (in_references and _CITATION.search(line)):
@@ -125,7 +141,7 @@ def line_kinds(document: Document, lines: list[str] | None = None) -> list[Kind]
                 in_references = False
             kinds[index] = kind
         if kind is heading:
-            in_references = bool(_REFERENCES.match(line))
+            in_references = len(line) < 30 and _REFERENCES.match(line) is not None
     _keep_prose(lines, kinds, guessed)
     return kinds
 
@@ -133,26 +149,43 @@ def line_kinds(document: Document, lines: list[str] | None = None) -> list[Kind]
 def _short_line_kind(line: str) -> Kind:
     last = line[-1]
     if last in SENTENCE_ENDS:
-        titled = last == "?" and line.istitle() and line.count(" ") > 1
+        titled = last == "?" and line.istitle() and line.count(" ") > 1 and ":" not in line
         return Kind.HEADING if titled or (line[0] < "A" and _NUMBERED_HEADING.match(line)) else Kind.TEXT
-    if _SHORT_ASIDE.search(line):
+    if last in _CONTINUING_ENDS and not line.endswith((");", "--")):
+        return Kind.TEXT
+    if (
+        last in "{};"
+        or _NUMBERS_OR_CODE.match(line)
+        or _is_contents_line(line)
+        or ("   " in line and _COLUMNS.search(line))
+    ):
         return Kind.ASIDE
     if last in _CONTINUING_ENDS or _INNER_END.search(line) or (last in ")]" and "." in line[-6:]):
         return Kind.TEXT
-    if last == ":" or (LIST_MARKER.match(line) and not line[0].isdigit()):
+    if last == ":" or (not line[0].isalnum() and LIST_MARKER.match(line)):
         return Kind.TEXT if line.count(" ") > 3 or last > "\u2fff" else Kind.HEADING
     return Kind.HEADING
+
+
+def _is_contents_line(line: str) -> bool:
+    return line.count(".", -20) > 3 and _CONTENTS_END.search(line[-20:]) is not None
 
 
 def _keep_prose(lines: list[str], kinds: list[Kind], guessed: list[int]) -> None:
     """Take back guesses that would hide a transcript's turns, unpunctuated notes or the whole text."""
     if guessed:
-        speakers = Counter([line[: line.find(": ", 0, 40) + 1] for line in lines])
-        prose = sum([len(line) for line, kind in zip(lines, kinds, strict=True) if kind is Kind.TEXT])
-        unpunctuated = sum([len(lines[index]) for index in guessed]) > 2 * prose
-        for index in guessed:
-            speaker = lines[index][: lines[index].find(": ", 0, 40) + 1]
-            if unpunctuated or (speaker and speakers[speaker] > 2):
-                kinds[index] = Kind.TEXT
+        hidden = sum([len(lines[index]) for index in guessed])
+        prose = accumulate(
+            len(line)
+            for line, kind in zip(lines, kinds, strict=True)
+            if kind is not Kind.ASIDE and kind is not Kind.HEADING
+        )
+        unpunctuated = not any(2 * length >= hidden for length in prose)
+        speakers = {
+            index: lines[index][: colon + 2] for index in guessed if (colon := lines[index].find(": ", 0, 40)) > 0
+        }
+        turns = Counter([line[: line.find(": ", 0, 40) + 2] for line in lines]) if speakers else {}
+        for index in guessed if unpunctuated else [index for index, speaker in speakers.items() if turns[speaker] > 2]:
+            kinds[index] = Kind.TEXT
     if Kind.TEXT not in kinds and Kind.SENTENCE not in kinds:
-        kinds[:] = [Kind.TEXT if line.strip(" " + _JOINERS) else Kind.ASIDE for line in lines]
+        kinds[:] = [Kind.TEXT if line.strip() else Kind.ASIDE for line in lines]

@@ -1,30 +1,34 @@
-"""Groups each document's sentences into pages of a fixed length."""
+"""Groups each document's segments into pages of a fixed length. A heading takes a slot, as a sentence does."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nsum.arrays import Array, Backend
 from nsum.split import HEADING
 
 
-class Pages(NamedTuple):
-    sentences: Array  # (sentences,) the segments that are not headings
-    bounds: Array  # (pages + 1,) where each page begins in `sentences`
-    document_bounds: Array  # (documents + 1,) where each document begins in `sentences`
+class Outline(NamedTuple):
+    """How the segments of some documents are grouped."""
+
+    documents: Any  # Runs of segments, as the next two are
+    sections: Any  # one begins at each heading and each document
+    pages: Any
+    index: Array  # (segments,) 0, 1, 2, ...
+    places: Array  # (segments,) in the document
+    headings: Array  # (segments,) which ones are
+    openers: Array  # (segments,) the first segment of each one's section
 
 
-def paginate(xp: Backend, roles: Array, segment_bounds: Array, page_len: int) -> Pages:
-    is_sentence = roles != HEADING
-    sentences = xp.where(is_sentence)
-    before = xp.concatenate([segment_bounds[:1], is_sentence.cumsum(0)])
-    documents = xp.Runs(xp.take(before, segment_bounds), sentences)
-    place = xp.indices(sentences) - documents.spread(documents.starts)
-    return Pages(sentences, xp.concatenate([xp.where(place % page_len == 0), before[-1:]]), documents.bounds)
+def outline(xp: Backend, roles: Array, segment_bounds: Array, page_len: int) -> Outline:
+    documents, index = xp.Runs(segment_bounds, roles), xp.indices(roles)
+    places, headings = documents.places(index), roles == HEADING
+    sections, pages = xp.runs_from(headings | (places == 0)), xp.runs_from(places % page_len == 0)
+    return Outline(documents, sections, pages, index, places, headings, index - sections.places(index))
 
 
-def padded(xp: Backend, pages: Array, vectors: Array, slots: Array) -> tuple[Array, Array]:
-    """Return `vectors` (sentences, dim) as zero-padded pages (pages, page_len, dim), and their mask (pages, page_len).
+def padded(xp: Backend, pages: Any, vectors: Array, slots: Array) -> tuple[Array, Array]:
+    """Return `vectors` (segments, dim) as zero-padded pages (pages, page_len, dim), and their mask (pages, page_len).
 
-    `pages` is the Runs of Pages.bounds, and `slots` is 0 to page_len - 1.
+    `slots` is 0 to page_len - 1.
     """
     filled = slots < pages.sizes[:, None]
     mask = xp.floats(filled)

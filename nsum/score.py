@@ -5,106 +5,103 @@ from repetition.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nsum.arrays import Array, Backend
 from nsum.encode import Encoded
-from nsum.features import Features, features
-from nsum.page import Pages, padded, paginate
+from nsum.features import STATISTICS, WORD_STATISTICS, Features, features
+from nsum.page import Outline, outline, padded
 
 Weights = Mapping[str, Array]  # `weight_shapes` lists them
 
+WORD_OUTPUTS = 3
+
 
 class Scores(NamedTuple):
-    probabilities: Array  # (sentences,)
-    chances: Array  # (words, 2) that the summary has the word's stem, and that it has it once more given that
+    probabilities: Array  # (segments,); a heading's means nothing
+    # (words, WORD_OUTPUTS) that a reference summary has the word's stem, that it has the bigram that the word begins,
+    # and that it has the stem once more than any number of times that it is known to
+    chances: Array
     features: Features
-    pages: Pages
 
 
 def weight_shapes(network: str, *, page_len: int, dim: int, hidden: int, context: int) -> dict[str, tuple[int, ...]]:
     """The weights of a network, apart from the word vectors."""
-    from nsum.features import STATISTICS, WORD_STATISTICS
-
-    words = {"word_output": (hidden, 2 * (dim + WORD_STATISTICS)), "word_bias": (2 * (dim + WORD_STATISTICS),)}
+    slopes = WORD_OUTPUTS * (dim + WORD_STATISTICS)
+    words = {"word_output": (hidden, slopes), "word_bias": (slopes,)}
     if network == "dense":
         layer = {"input": (page_len * dim, hidden), "bias": (hidden,)}
         return layer | {"output": (hidden, page_len), "output_bias": (page_len,)} | words
-    layer = {"input": (STATISTICS + dim, hidden), "digest": (STATISTICS + dim, context)}
-    return layer | {"context": (4 * context, hidden), "output": (hidden, 1), "output_bias": (1,)} | words
+    layer = {"digest": (STATISTICS + dim, context), "input": (STATISTICS + dim + 4 * context, hidden)}
+    return layer | {"output": (hidden, 1), "output_bias": (1,)} | words
 
 
 def score(xp: Backend, weights: Weights, text: Encoded, page_len: int) -> Scores:
     """Run the whole model. Beside the network's, `weights` holds "vectors", "rarity" and "flag_bits"."""
-    found = features(xp, text, weights["rarity"], weights["flag_bits"])
-    pages = paginate(xp, text.roles, text.segment_bounds, page_len)
+    layout = outline(xp, text.roles, text.segment_bounds, page_len)
+    segments, documents = word_runs(xp, text)
+    found = features(xp, text, layout, segments, documents, weights["rarity"], weights["flag_bits"])
     word_vectors = xp.take(weights["vectors"], text.ids)
-    vectors = xp.Runs(text.word_bounds, text.ids).mean(word_vectors)
+    vectors = segments.mean(word_vectors)
     if "digest" in weights:
-        hidden = tied_hidden(
-            xp, weights, xp.concatenate([found.statistics, vectors], 1), found.sections, text.segment_bounds, pages
-        )
-        logits, summary = tied_output(xp, weights, hidden, pages)
+        hidden = tied_hidden(xp, weights, xp.concatenate([found.statistics, vectors], 1), layout)
+        logits, summary = tied_output(weights, hidden, layout)
         probabilities = sigmoid(xp, logits)
     else:
-        log_probabilities, summary = dense(xp, weights, vectors, pages)
+        log_probabilities, summary = dense(xp, weights, vectors, layout)
         probabilities = xp.exp(log_probabilities)
-    documents = xp.Runs(xp.take(text.word_bounds, text.segment_bounds), text.ids)
     chances = sigmoid(xp, word_logits(weights, summary, documents, word_vectors, found.word_statistics))
-    return Scores(probabilities, chances, found, pages)
+    return Scores(probabilities, chances, found)
 
 
-def tied_hidden(
-    xp: Backend, weights: Weights, inputs: Array, sections: Array, segment_bounds: Array, pages: Pages
-) -> Array:
-    """The hidden layer (sentences, hidden), whose weights all slots of a page share.
+def word_runs(xp: Backend, text: Encoded) -> tuple[Any, Any]:
+    """The words of each segment, and of each document."""
+    return xp.Runs(text.word_bounds, text.ids), xp.Runs(xp.take(text.word_bounds, text.segment_bounds), text.ids)
+
+
+def tied_hidden(xp: Backend, weights: Weights, inputs: Array, layout: Outline) -> Array:
+    """The hidden layer (segments, hidden), whose weights all slots of a page share.
 
     A slot sees its own `inputs` and a linear digest of its two neighbours, its heading and its page's mean. Padding
     would add nothing to any of these, so it is never built.
     """
-    segments = xp.Runs(segment_bounds, inputs)
-    documents, page_runs = xp.Runs(pages.document_bounds, pages.sentences), xp.Runs(pages.bounds, pages.sentences)
-    digest, own = segments.matmul(inputs, weights["digest"]), pages.sentences
-    before = xp.maximum(own - 1, documents.spread(segments.starts))
-    after = xp.minimum(own + 1, documents.spread(segment_bounds[1:] - 1))
-    own_digest = xp.take(digest, own)
-    page_mean = page_runs.spread(page_runs.mean(own_digest)) - own_digest
-    around = [xp.take(digest, rows) for rows in (before, after, xp.take(sections, own))]
-    context = documents.matmul(xp.concatenate([*around, page_mean], 1), weights["context"])
-    return xp.maximum(documents.matmul(xp.take(inputs, own), weights["input"]) + context, 0)
+    documents, pages, index = layout.documents, layout.pages, layout.index
+    digest = documents.matmul(inputs, weights["digest"])
+    before = xp.maximum(index - 1, documents.spread(documents.starts))
+    after = xp.minimum(index + 1, documents.spread(documents.bounds[1:] - 1))
+    around = [xp.take(digest, others) for others in (before, after, layout.openers)]
+    seen = xp.concatenate([inputs, *around, pages.repeat(pages.mean(digest))], 1)
+    return xp.maximum(documents.matmul(seen, weights["input"]), 0.0)
 
 
-def tied_output(xp: Backend, weights: Weights, hidden: Array, pages: Pages) -> tuple[Array, Array]:
-    """Return each sentence's logit, and each document's mean hidden layer."""
-    documents = xp.Runs(pages.document_bounds, hidden)
-    return documents.matmul(hidden, weights["output"])[:, 0] + weights["output_bias"], documents.mean(hidden)
+def tied_output(weights: Weights, hidden: Array, layout: Outline) -> tuple[Array, Array]:
+    """Return each segment's logit, and each document's mean hidden layer."""
+    logits = layout.documents.matmul(hidden, weights["output"])[:, 0] + weights["output_bias"]
+    return logits, layout.documents.mean(hidden)
 
 
-def dense(xp: Backend, weights: Weights, vectors: Array, pages: Pages) -> tuple[Array, Array]:
+def dense(xp: Backend, weights: Weights, vectors: Array, layout: Outline) -> tuple[Array, Array]:
     """Sinha, Yadav and Gahlot's network: a flattened page in, a softmax over its filled slots out.
 
-    Return each sentence's log probability, and each document's mean hidden layer.
+    Return each segment's log probability, and each document's mean hidden layer.
     """
-    page_runs = xp.Runs(pages.bounds, pages.sentences)
-    flat, mask = padded(xp, page_runs, xp.take(vectors, pages.sentences), xp.indices(weights["output_bias"]))
-    page_of = page_runs.spread(xp.indices(page_runs.starts)) + 0 * pages.sentences
-    first_pages = xp.take(page_of, pages.document_bounds[:-1])
-    documents = xp.Runs(xp.concatenate([first_pages, page_of[-1:] + 1]), mask)
+    pages, slots = layout.pages, xp.indices(weights["output_bias"])
+    flat, mask = padded(xp, pages, vectors, slots)
+    documents = xp.runs_from(xp.take(layout.places, pages.starts) == 0)
     hidden = xp.tanh(documents.matmul(flat.reshape(-1, weights["input"].shape[0]), weights["input"]) + weights["bias"])
     logits = documents.matmul(hidden, weights["output"]) + weights["output_bias"]
     logits = 30 * xp.tanh(logits / 30)  # keeps exp finite
     log_probabilities = logits - xp.log((xp.exp(logits) * mask).sum(1))[:, None]
-    return xp.take(log_probabilities.reshape(-1), xp.where(mask.reshape(-1) > 0)), documents.mean(hidden)
+    return log_probabilities[pages.repeat(xp.indices(pages.starts)), pages.places(layout.index)], documents.mean(hidden)
 
 
-def word_logits(weights: Weights, summary: Array, documents: Array, vectors: Array, statistics: Array) -> Array:
-    """The logits (words, 2) of Scores.chances: linear in a word's vector and statistics, with the document's slopes."""
+def word_logits(weights: Weights, summary: Array, documents: Any, vectors: Array, statistics: Array) -> Array:
+    """The logits of Scores.chances: linear in a word's vector and statistics, with slopes that the document sets."""
     dim = weights["vectors"].shape[1]
-    slopes = (summary[:, None] @ weights["word_output"] + weights["word_bias"]).reshape(
-        -1, weights["word_bias"].shape[0] // 2, 2
-    )
+    slopes = summary[:, None] @ weights["word_output"] + weights["word_bias"]
+    slopes = slopes.reshape(-1, dim + WORD_STATISTICS, WORD_OUTPUTS)
     return documents.matmul(vectors, slopes[:, :dim]) + documents.matmul(statistics, slopes[:, dim:])
 
 
 def sigmoid(xp: Backend, logits: Array) -> Array:
-    return 1 / (1 + xp.exp(xp.minimum(-logits, 60)))
+    return xp.tanh(logits * 0.5) * 0.4999999 + 0.5  # never overflows, and never reaches 0

@@ -12,8 +12,9 @@ from nsum.words import count_words
 
 DANGLING = 0.8  # what is left of a sentence's priority while the one that it leans on is out
 FRAGMENT = 0.7
-FILLER = 0.4  # the end of a budget stays empty rather than take a sentence this far below the best that is too long
-POOL_SIZES = (16, 128)
+FILLER = 0.5  # the end of a budget stays empty rather than take a sentence this far below the best that is too long
+POOL_SIZES = (16, 96)
+SHARED_AFTER = 32  # with each so many sentences chosen, one more choice shares a valuation
 
 
 class Candidates(NamedTuple):
@@ -23,6 +24,7 @@ class Candidates(NamedTuple):
     merits: np.ndarray  # (sentences,) above 0
     lengths: np.ndarray  # (sentences,) about as many words as a budget counts
     content: Content | None  # None: repetition costs nothing, though exact repeats are still dropped
+    by_content: bool  # value a sentence by its words even before anything is chosen
     repair: bool  # avoid fragments and dangling openings
 
 
@@ -31,74 +33,74 @@ def choose(
     budget: Budget,
     *,
     among: np.ndarray | None = None,
-    wording: Callable[[str], str] = str,
+    wording: Callable[[str], str] | None = None,
 ) -> Iterator[int]:
     """Lazily yield sentences from `among` (by default all) while they fit. The budget counts their `wording`.
 
     Only a pool of the best remaining sentences is revalued after each choice, so the time is linear.
     """
-    texts, merits, lengths, content, repair = candidates
+    texts, merits, lengths, content, by_content, repair = candidates
     queue = (-merits).argsort(kind="stable") if among is None else among[(-merits[among]).argsort(kind="stable")]
-    coverage = None if content is None else Coverage(content)
+    coverage = None
+    if content:
+        coverage = Coverage(content)
+        if not by_content:
+            coverage.watch(np.arange(len(texts)))
+        merits = merits / (lengths + 1 if by_content else coverage.gains())
     pool_size = min(max(len(queue) // 4, POOL_SIZES[0]), POOL_SIZES[1])
+    pool, queue = queue[:pool_size], queue[pool_size:]
     sentences, words, chars = budget.sentences, budget.words, budget.chars + 1
+    counted, may_stop = words < UNLIMITED, sentences == UNLIMITED
     chosen: set[int] = set()
     said: set[str] = set()
-    pool = queue[:0]
-    while len(pool) or len(queue):
+    while len(pool):
+        members, worth = pool.tolist(), merits.take(pool)
+        vetted: set[int] = set()
+        leaning: dict[int, int] = {}  # from a sentence to the place in the pool of the one that leans on it
+        if coverage:
+            coverage.watch(pool)
+        turn = pool_size // 3 if len(queue) else pool_size  # choices before the pool is filled up
+        least, shared = 0.0, 0
+        while turn:
+            if not shared:
+                priorities = worth * coverage.gains() if coverage else worth.copy()
+                shared = 1 + len(chosen) // SHARED_AFTER
+            place = int(priorities.argmax())
+            priority, index = priorities.item(place), members[place]
+            if priority <= least:
+                if least:
+                    return
+                break
+            text = wording(texts[index]) if wording else texts[index]
+            size = count_words(text) if counted else 0
+            if size > words or len(text) >= chars:
+                least = least or FILLER * priority * (may_stop and bool(chosen))
+                worth[place] = priorities[place] = 0
+                continue
+            if repair and place not in vetted:
+                vetted.add(place)
+                dangles = index > 0 and index - 1 not in chosen and leans_back(text)
+                if dangles or is_fragment(text):
+                    worth[place] *= DANGLING if dangles else FRAGMENT
+                    priorities[place] *= DANGLING if dangles else FRAGMENT
+                    if dangles:
+                        leaning[index - 1] = place
+                    continue
+            worth[place] = priorities[place] = 0
+            if (key := text.casefold()) in said:
+                continue
+            yield index
+            sentences, words, chars = sentences - 1, words - size, chars - len(text) - 1
+            if not sentences or not words:
+                return
+            said.add(key)
+            chosen.add(index)
+            if coverage:
+                coverage.add(index)
+            turn, shared, least = turn - 1, shared - 1, 0.0
+            if index in leaning:
+                worth[leaning[index]] /= DANGLING
+                shared = 0
+        pool = pool[worth > 0]
         wanted = pool_size - len(pool)
         pool, queue = np.concatenate([pool, queue[:wanted]]), queue[wanted:]
-        members = pool.tolist()
-        pool_lengths = lengths.take(pool)
-        worth = merits.take(pool)
-        leaning: dict[int, int] = {}  # from a sentence to the place in the pool of the one that leans on it
-        if repair:
-            for place, index in enumerate(members):
-                if index and index - 1 not in chosen and leans_back(texts[index]):
-                    worth[place] *= DANGLING
-                    leaning[index - 1] = place
-                elif is_fragment(texts[index]):
-                    worth[place] *= FRAGMENT
-        if coverage:
-            coverage.watch(pool, pool_lengths)
-        best_left_out = 0.0
-        turn = pool_size // 3 if len(queue) else len(members)  # choices before the pool is filled up
-        while turn > 0:
-            priorities = worth * coverage.gains() if coverage else worth.copy()
-            # Deep into a long summary one choice hardly changes the next, so several share a valuation.
-            step = 1 + len(chosen) // 32
-            for place in (-priorities).argsort(kind="stable").tolist():
-                priority, index = priorities.item(place), members[place]
-                if not priority:
-                    turn = 0
-                    break
-                if priority < FILLER * best_left_out and chosen and budget.sentences == UNLIMITED:
-                    return
-                worth[place] = 0
-                text = wording(texts[index])
-                # A sentence has at least one word, and counting them is the slow part.
-                size = count_words(text) if words < UNLIMITED // 2 else 0
-                if size > words or len(text) >= chars:
-                    best_left_out = max(best_left_out, priority)
-                    continue
-                if (key := text.casefold()) in said:
-                    continue
-                yield index
-                sentences, words, chars = sentences - 1, words - size, chars - len(text) - 1
-                if not sentences or not words:
-                    return
-                said.add(key)
-                chosen.add(index)
-                best_left_out = 0.0
-                if coverage:
-                    coverage.add(index)
-                if index in leaning:
-                    worth[leaning[index]] /= DANGLING
-                turn, step = turn - 1, step - 1
-                if not step:
-                    break
-            else:
-                turn = 0
-        if best_left_out and chosen and budget.sentences == UNLIMITED:
-            return  # nothing in the pool fits, and the rest is worse
-        pool = pool[worth > 0]

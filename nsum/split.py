@@ -16,8 +16,10 @@ _LONGEST_LINE = 10_000  # sentencex takes quadratic time in the quotes of one li
 _LONGEST_SENTENCE = 1_000
 _LONGEST_UNPUNCTUATED = 400
 _RUN = re.compile(
-    r".{40,600}?[.!?。！？](?:[\"”’)]*\s+(?![a-z\d])|(?<=[。！？]))|.{1,240}$|.{100,240}[;,，；]\s|.{1,180}\s|.{1,180}"
+    r"(?s:.{40,600}?[.!?。！？](?:[\"”’)]*(?=\s++[^a-z\d])|(?<=[。！？]))|.{1,240}$"
+    r"|.{100,240}[;,，；](?=\s)|.{1,180}(?=\s)|.{1,180})\s*"
 )
+_OPENING_QUOTES = (' "', " “", " ‘")
 _PUNCTUATION = re.compile(r"[.,;:。，；、]")
 
 
@@ -38,28 +40,34 @@ def split(document: Document, language: str = "en") -> Segments:
     roles: list[int] = []
     starts: list[int] = []
     lines = document.text.split("\n")
-    line_start = 0
+    text_kind = Kind.TEXT
+    line_end = -1
     for line, kind in zip(lines, line_kinds(document, lines), strict=True):
-        if kind is Kind.TEXT:
-            marker = None if line[0].isalpha() else LIST_MARKER.match(line)
-            cursor = marker.end() if marker and marker.end() < len(line) else 0
-            role = OPENS_PARAGRAPH
-            for piece in _pieces(line[cursor:], language):
-                if text := piece.strip():
-                    cursor = line.find(text, cursor)
-                    if role == CONTINUES and line[cursor - 1] == '"' and texts[-1].endswith(' "'):
-                        # sentencex gave this sentence's opening quote to the one before.
-                        texts[-1], text, cursor = texts[-1][:-1].rstrip(), f'"{text}', cursor - 1
-                    texts.append(text)
-                    roles.append(role)
-                    starts.append(line_start + cursor)
-                    cursor += len(text)
-                    role = CONTINUES
-        elif kind is not Kind.ASIDE and (text := line.strip()):
-            texts.append(text)
-            roles.append(HEADING if kind is Kind.HEADING else OPENS_PARAGRAPH)
-            starts.append(line_start + line.find(text))
-        line_start += len(line) + 1
+        start, line_end = line_end + 1, line_end + 1 + len(line)
+        if kind is not text_kind:
+            if kind is not Kind.ASIDE and (text := line.strip()):
+                texts.append(text)
+                roles.append(HEADING if kind is Kind.HEADING else OPENS_PARAGRAPH)
+                starts.append(start + line.find(text))
+            continue
+        if not line[0].isalpha():
+            marker = LIST_MARKER.match(line)
+            line = line[marker.end() :] if marker and marker.end() < len(line) else line.lstrip()
+            start = line_end - len(line)
+        roles.append(OPENS_PARAGRAPH)
+        if (
+            line.find(".") == len(line) - 1 < _LONGEST_UNPUNCTUATED
+            and line.isascii()
+            and not ("?" in line or "!" in line)
+        ):
+            texts.append(line)  # plainly one sentence, as most lines of news and of transcripts are
+            starts.append(start)
+            continue
+        for piece in (pieces := _pieces(line, language)):
+            texts.append(piece.rstrip())
+            starts.append(start)
+            start += len(piece)
+        roles += [CONTINUES] * (len(pieces) - 1)
     title = scrub(document.title).strip() if document.title else ""
     if title and texts and texts[0] != title:
         return Segments([title, *texts], [HEADING, *roles], [-1, *starts])
@@ -67,12 +75,15 @@ def split(document: Document, language: str = "en") -> Segments:
 
 
 def _pieces(line: str, language: str) -> list[str]:
-    if len(line) <= _LONGEST_UNPUNCTUATED:
-        return segment(language, line)
+    """Cut `line` into its sentences, each with the white space after it."""
     pieces = segment(language, line) if len(line) <= _LONGEST_LINE else list(_windowed(line, language))
-    if max(map(len, pieces)) <= _LONGEST_UNPUNCTUATED:
-        return pieces
-    return [run for piece in pieces for run in (_RUN.findall(piece) if _is_endless(piece) else [piece])]
+    if len(line) > _LONGEST_UNPUNCTUATED and max(map(len, pieces)) > _LONGEST_UNPUNCTUATED:
+        pieces = [run for piece in pieces for run in (_RUN.findall(piece) if _is_endless(piece) else [piece])]
+    if len(pieces) > 1 and ('"' in line or not line.isascii()):
+        for index in range(1, len(pieces)):
+            if pieces[index - 1].endswith(_OPENING_QUOTES):  # sentencex gave it to the sentence before
+                pieces[index - 1], pieces[index] = pieces[index - 1][:-1], pieces[index - 1][-1] + pieces[index]
+    return pieces
 
 
 def _windowed(line: str, language: str) -> Iterator[str]:

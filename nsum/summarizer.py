@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -116,19 +117,11 @@ class Summarizer:
             raise InputError(f"query must be a string, got {type(query).__name__}")
         splits = [split(document, self.language) for document in documents]
         found = iter(self._score([segments for segments in splits if segments.texts], query))
-        neural, rescore = self._baseline is None, partial(self._rescore, query=query)
-        analyses = []
-        for document, segments in zip(documents, splits, strict=True):
-            texts, starts = segments.texts, segments.starts
-            scored = next(found) if texts else _NOTHING
-            if HEADING in segments.roles:
-                texts = segments.sentences()
-                starts = [start for start, role in zip(starts, segments.roles, strict=True) if role != HEADING]
-            page_len = self.model.page_len
-            analyses.append(
-                Analysis(document, texts, starts, scored, page_len=page_len, neural=neural, rescore=rescore)
-            )
-        return analyses
+        page_len, neural, rescore = self.model.page_len, self._baseline is None, partial(self._rescore, query=query)
+        return [
+            Analysis(document, segments, next(found) if segments.texts else _NOTHING, page_len, neural, rescore)
+            for document, segments in zip(documents, splits, strict=True)
+        ]
 
     def _score(self, splits: list[Segments], query: str | None) -> list[Scored]:
         if self._baseline is None:
@@ -143,20 +136,18 @@ class Summarizer:
 
     def _network(self, splits: list[Segments]) -> list[Scored]:
         text = encode(splits, self.model.vocabulary)
-        probabilities, chances, features, pages = score(arrays, self.model.weights, text, self.model.page_len)
-        merits = probabilities**MERIT_EXPONENT
-        starts, lengths = text.word_bounds.take(pages.sentences), features.lengths.take(pages.sentences)
-        sizes = text.word_bounds.take(pages.sentences + 1) - starts
-        bounds = pages.document_bounds.tolist()
-        return [
-            Scored(
-                probabilities[own],
-                merits[own],
-                lengths[own],
-                partial(Content, starts[own], sizes[own], features.terms, chances, features.repeats),
-            )
-            for own in map(slice, bounds, bounds[1:])
-        ]
+        probabilities, chances, features = score(arrays, self.model.weights, text, self.model.page_len)
+        merits, lengths = probabilities**MERIT_EXPONENT, features.lengths
+        starts = text.word_bounds[:-1]
+        sizes = text.word_bounds[1:] - starts
+        found = []
+        for segments, (start, end) in zip(splits, pairwise(text.segment_bounds.tolist()), strict=True):
+            own: Any = slice(start, end)
+            if HEADING in segments.roles:
+                own = (text.roles[own] != HEADING).nonzero()[0] + start
+            content = partial(Content, starts[own], sizes[own], features.terms, chances)
+            found.append(Scored(probabilities[own], merits[own], lengths[own], content))
+        return found
 
     def _with_baseline(self, scores: np.ndarray, segments: Segments) -> Scored:
         lengths = np.array([text.count(" ") + 1 for text in segments.sentences()])
@@ -166,7 +157,7 @@ class Summarizer:
         return self._score([Segments(texts, [OPENS_PARAGRAPH] * len(texts), [])], query)[0].merits
 
 
-_NOTHING = Scored(np.empty(0), np.empty(0), np.empty(0), lambda: Content(*[np.empty(0)] * 5))
+_NOTHING = Scored(np.empty(0), np.empty(0), np.empty(0), lambda: Content(*[np.empty(0)] * 4))
 
 
 def summarize(

@@ -13,22 +13,32 @@ class Runs:
     def __init__(self, bounds: Tensor, items: Tensor) -> None:
         self.bounds, self.starts = bounds, bounds[:-1]
         self.sizes = bounds[1:] - self.starts
-        opens = bounds.new_zeros(items.shape[0]).scatter(0, self.starts, 1)
-        self.owners = opens.cumsum(0) - 1
-
-    def sum(self, values: Tensor) -> Tensor:
-        return values.new_zeros(self.starts.shape[0], *values.shape[1:]).index_add(0, self.owners, values)
+        self.weights = self.sizes.float()[:, None]
+        self.owners = bounds.new_zeros(items.shape[0]).scatter(0, self.starts, 1).cumsum(0) - 1
 
     def mean(self, values: Tensor) -> Tensor:
-        return self.sum(values) / self.sizes[:, None]
+        sums = values.new_zeros(self.starts.shape[0], values.shape[1]).index_add(0, self.owners, values)
+        return sums / self.weights
 
     def spread(self, values: Tensor) -> Tensor:
         return values.index_select(0, self.owners)
+
+    repeat = spread
+
+    def places(self, index: Tensor) -> Tensor:
+        return index - self.spread(self.starts)
+
+    def apart(self, keys: Tensor) -> Tensor:
+        return keys + self.owners * 2**32
 
     def matmul(self, values: Tensor, weights: Tensor) -> Tensor:
         if weights.dim() == 2:
             return values @ weights
         return (values[:, None] * self.spread(weights.transpose(1, 2).contiguous())).sum(2)
+
+
+def runs_from(opens: Tensor) -> Runs:
+    return Runs(torch.cat([opens, opens[:1]]).nonzero()[:, 0], opens)
 
 
 def maximum(values: Tensor, least: Tensor | float) -> Tensor:
@@ -47,29 +57,18 @@ def floats(values: Tensor) -> Tensor:
     return values.float()
 
 
-def columns(values: Sequence[Tensor]) -> Tensor:
-    return torch.stack([value.float() for value in values], 1)
+def rows(values: Sequence[Tensor]) -> Tensor:
+    return torch.cat([(value if value.dim() == 2 else value[None]).float() for value in values])
 
 
-def take(values: Tensor, rows: Tensor) -> Tensor:
-    return values.index_select(0, rows)
+def take(values: Tensor, at: Tensor) -> Tensor:
+    return values.index_select(0, at)
 
 
-def where(mask: Tensor) -> Tensor:
-    return mask.nonzero()[:, 0]
-
-
-def occurrences(keys: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def occurrences(keys: Tensor) -> tuple[Tensor, Tensor]:
     ordered, order = keys.sort(stable=True)
-    changes = torch.cat([keys.new_ones(1), (ordered[1:] != ordered[:-1]).long()])
-    starts = where(changes)
-    ends = torch.cat([starts[1:], indices(keys)[-1:] + 1])
-    group = torch.empty_like(order).scatter(0, order, changes.cumsum(0) - 1)
-    previous = torch.empty_like(order).scatter(
-        0, order, torch.cat([order[:1], order[:-1]]).masked_fill(changes > 0, -1)
-    )
-    return take(take(order, starts), group), previous, take(take(order, ends - 1), group), take(ends - starts, group)
-
-
-def any_of(groups: Tensor, mask: Tensor) -> Tensor:
-    return take(torch.zeros_like(groups).scatter_add(0, groups, mask.long()), groups) > 0
+    opens = torch.cat([ordered[:1] == ordered[:1], ordered[1:] != ordered[:-1]])
+    groups = runs_from(opens)
+    found = torch.stack([take(order, groups.starts), take(order, groups.bounds[1:] - 1), groups.sizes])
+    previous = torch.cat([order[:1], order[:-1]]).masked_fill(opens, -1)
+    return found.index_select(1, order.scatter(0, order, groups.owners)), order.scatter(0, order, previous)

@@ -31,8 +31,9 @@ class Vocabulary:
 
     def rows(self, hashes: np.ndarray, spans: np.ndarray) -> np.ndarray:
         """Return the row of each word, given `Words.hashes` and `Words.spans`."""
-        found = self._slots.take(hashes >> self._shift)
-        return np.where(self._hashes.take(found) == hashes, found, np.minimum(spans, UNKNOWN_ROWS - 1))
+        rows = self._slots.take(hashes >> self._shift).astype(np.int64)
+        np.minimum(spans, UNKNOWN_ROWS - 1, out=rows, where=self._hashes.take(rows) != hashes)
+        return rows
 
     @property
     def idf(self) -> np.ndarray:

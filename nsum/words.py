@@ -6,7 +6,7 @@ character is a word. Every sentence opens with the word MARKER, so none is empty
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -43,9 +43,10 @@ class Words(NamedTuple):
 
     hashes: np.ndarray  # (words,) uint32
     stems: np.ndarray  # (words,) uint32: the hash of the first STEM_LENGTH characters
-    flags: np.ndarray  # (words,) Flag bits
+    flags: np.ndarray  # (words,) the Flag bits of the span's first character and of its last two
     spans: np.ndarray  # (words,) characters from the word's start to the next word's, or to the sentence's end
     bounds: np.ndarray  # (sentences + 1,) where each sentence's words begin, then the number of words
+    spaces: np.ndarray  # (sentences,) the space characters in each
 
 
 _CHINESE_AND_JAPANESE = (
@@ -53,6 +54,7 @@ _CHINESE_AND_JAPANESE = (
 )
 _UNSPACED = f"[{_CHINESE_AND_JAPANESE}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"  # also Thai, Lao, Burmese, Khmer
 COUNTED_WORD = f"[{_CHINESE_AND_JAPANESE}]|[^\\s{_CHINESE_AND_JAPANESE}]+"
+_HIGH_CHARACTER = re.compile("[^\x00-\u3004]")  # far quicker to compile and to search for than COUNTED_WORD
 _PUNCTUATION = {
     Flag.QUOTE: '"“”„«»「」『』`',
     Flag.BRACKET: "()[]（）【】",
@@ -66,6 +68,7 @@ _PUNCTUATION_FLAGS = {mark: int(flag) for flag, marks in _PUNCTUATION.items() fo
 # A table entry packs a Character: 21 bits of code point, 8 of flags, then 1 in a word or 2 for a whole word.
 _FLAGS_AT, _ROLE_AT = 21, 29
 _FOLDED = np.uint32((1 << _FLAGS_AT) - 1)
+_IN_WORD, _BELOW_ROLE = np.uint32(1 << _ROLE_AT), np.uint32((1 << _ROLE_AT) - 1)
 _UNSEEN = 1 << 31
 _TABLE = np.full(0x110000, _UNSEEN, np.uint32)  # filled as characters turn up: all of it would take a second
 
@@ -85,56 +88,65 @@ def describe(character: str) -> Character:
 
 def find_words(sentences: Sequence[str]) -> Words:
     """Split `sentences`, which hold no line breaks, into words."""
-    folded, entries, edges = _scan(sentences)
+    codes, entries, edges = _scan(sentences)
     starts, ends = edges[:-1], edges[1:]
-    powers, inverses = _USUAL_POWERS if len(folded) <= len(_USUAL_POWERS[0]) else _powers(len(folded))
+    powers, inverses = _USUAL_POWERS if len(codes) <= len(_USUAL_POWERS[0]) else _powers(len(codes))
     # A difference of running sums is a word's hash times a power, which the inverse power removes.
-    sums = np.zeros(len(folded) + 1, np.uint32)
-    np.multiply(folded, powers[: len(folded)], out=sums[1:])
+    sums = entries & _FOLDED
+    sums *= powers[: len(codes)]
     np.add.accumulate(sums, out=sums, dtype=np.uint32)
     at_edges, undo = sums.take(edges), inverses.take(starts)
-    hashes = (at_edges[1:] - at_edges[:-1]) * undo
-    stems = (sums.take(np.minimum(starts + STEM_LENGTH, ends)) - at_edges[:-1]) * undo
-    flags = (np.bitwise_or.reduceat(entries, starts) >> _FLAGS_AT).astype(np.uint8)
-    opens = np.ones(len(edges), bool)
-    np.equal(folded.take(starts), ord(MARKER), out=opens[:-1])
-    return Words(hashes, stems, flags, ends - starts, opens.nonzero()[0])
+    before = at_edges[:-1]
+    hashes = (at_edges[1:] - before) * undo
+    stems = (sums.take(np.minimum(starts + STEM_LENGTH, ends)) - before) * undo
+    openings = entries[1:].take(edges)
+    flags = openings[:-1] | entries.take(ends) | entries[1:].take(np.maximum(ends - 2, starts))
+    bounds = (openings == _TABLE[ord(MARKER)]).nonzero()[0]
+    spaces = np.add.reduceat(codes == ord(" "), edges.take(bounds[:-1]) + 1, dtype=np.int64)
+    return Words(hashes, stems, flags >> _FLAGS_AT & 255, ends - starts, bounds, spaces)
 
 
 def spell_words(sentences: Sequence[str]) -> list[str]:
     """Return the words of `find_words` as strings, markers included."""
-    folded, _, edges = _scan(sentences)
-    spaced = np.insert(folded, edges[1:-1], ord(" "))
+    _, entries, edges = _scan(sentences)
+    spaced = np.insert(entries[1:-1] & _FOLDED, edges[1:-1], ord(" "))
     return spaced[spaced > 0].tobytes().decode("utf-32-le").split(" ") if sentences else []
 
 
 def count_words(text: str) -> int:
     """Count words as a person would: by white space, and by character in Chinese and Japanese."""
-    if text.isascii() or max(text) < "\u3005":
+    if text.isascii() or not _HIGH_CHARACTER.search(text):
         return len(text.split())
     return len(re.findall(COUNTED_WORD, text))
 
 
 def _scan(sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each character's folded code point and table entry, and where words begin (then the length)."""
-    codes = np.frombuffer(MARKER.join(["", *sentences]).encode("utf-32-le", "replace"), "<u4")
+    """Return each character's code point and table entry, and the index of the character before each word.
+
+    The sentences stand between markers, after one space.
+    """
+    text = MARKER.join([" ", *sentences, ""])
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
     entries = _TABLE.take(codes)
-    roles = np.zeros(len(codes) + 2, np.uint8)
-    np.right_shift(entries, _ROLE_AT, out=roles[1:-1], casting="unsafe")
-    if roles.max() > 2:
-        for code in set(codes[entries == _UNSEEN].tolist()):
-            folded, alone, flags = describe(chr(code))
-            _TABLE[code] = folded | flags << _FLAGS_AT | (bool(folded) + alone) << _ROLE_AT
-        return _scan(sentences)
-    roles[-1] = 2
-    return entries & _FOLDED, entries, (roles[1:] > (roles[:-1] & 1)).nonzero()[0]
+    if not text.isascii() and entries.max() == _UNSEEN:
+        _learn(set(codes[entries == _UNSEEN].tolist()))
+        entries = _TABLE.take(codes)
+    # A word begins where the role outranks the one before, in which a whole word counts as none.
+    return codes, entries, (entries[1:] > (entries[:-1] & _IN_WORD | _BELOW_ROLE)).nonzero()[0]
+
+
+def _learn(codes: Iterable[int]) -> None:
+    for code in codes:
+        folded, alone, flags = describe(chr(code))
+        _TABLE[code] = folded | flags << _FLAGS_AT | (bool(folded) + alone) << _ROLE_AT
 
 
 def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
-    powers = np.full(count, MULTIPLIER, np.uint32).cumprod(dtype=np.uint32)
+    powers = np.full(count, MULTIPLIER, np.uint32)
     inverses = np.full(count, pow(MULTIPLIER, -1, 1 << 32), np.uint32)
-    inverses[0] = 1
-    return powers, inverses.cumprod(dtype=np.uint32)
+    powers[0] = inverses[0] = 1
+    return powers.cumprod(dtype=np.uint32), inverses.cumprod(dtype=np.uint32)
 
 
 _USUAL_POWERS = _powers(1 << 17)
+_learn(range(128))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nsum.encode import Encoded
 from nsum.rouge import Scorer
 from nsum.words import count_words, find_words
 
@@ -28,19 +29,28 @@ def sentence_labels(sentences: Sequence[str], references: Sequence[str]) -> np.n
 
 
 def word_labels(
-    stems: np.ndarray, sampled: np.ndarray, references: Sequence[str], generator: np.random.Generator
+    words: Encoded, sampled: np.ndarray, references: Sequence[str], generator: np.random.Generator
 ) -> np.ndarray:
-    """For each `sampled` word: a number of times its stem might be in a summary already, and whether a reference has more."""
-    ordered = np.sort(stems)
-    asked = stems[sampled]
-    theirs = [np.sort(find_words([text.replace("\n", " ")]).stems) for text in references]
-    share = min(0.4, 0.9 * np.mean([len(reference) for reference in theirs]) / len(stems))
-    already = generator.binomial(_count(ordered, asked) - 1, share)
-    wanted = np.array([_count(reference, asked) for reference in theirs])
-    return np.stack(
-        [already, wanted[generator.integers(len(theirs), size=len(asked)), np.arange(len(asked))] > already], 1
+    """Return three numbers for each `sampled` word of a document, against one of its references.
+
+    They are how often its stem might be in a summary already, whether the reference has the stem more often than that
+    and than the sentence has so far, and whether it has the bigram that the word begins.
+    """
+    reference = (
+        find_words([references[generator.integers(len(references))].replace("\n", " ")]).stems[1:].astype(np.int64)
     )
+    stems = words.stems
+    places = np.sort(stems << 30 | np.arange(len(stems)))
+    own = stems[sampled] << 30
+    sentence_starts = words.word_bounds[words.word_bounds.searchsorted(sampled, "right") - 1]
+    earlier = places.searchsorted(own | sampled) - places.searchsorted(own | sentence_starts)
+    elsewhere = _count(stems, stems[sampled]) - earlier - 1
+    already = generator.binomial(elsewhere, min(0.4, 0.9 * len(reference) / len(stems)))
+    bigrams = (stems << 30 ^ np.roll(stems, -1))[sampled]
+    stem_wanted = _count(reference, stems[sampled]) > already + earlier
+    return np.stack([already, stem_wanted, _count(reference[:-1] << 30 ^ reference[1:], bigrams) > 0], 1)
 
 
-def _count(ordered: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return ordered.searchsorted(values, "right") - ordered.searchsorted(values)
+def _count(values: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    ordered = np.sort(values)
+    return ordered.searchsorted(asked, "right") - ordered.searchsorted(asked)

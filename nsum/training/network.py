@@ -9,7 +9,8 @@ from torch.nn import functional
 
 from nsum import score, tensors
 from nsum.config import Config
-from nsum.page import paginate
+from nsum.features import WORD_STATISTICS
+from nsum.page import outline
 from nsum.training.store import WORDS_A_DOCUMENT, Batch
 
 _VECTOR_GAIN = 4.0  # a mean of word vectors has about a quarter of their spread
@@ -53,32 +54,30 @@ class Network(nn.Module):
         config = self.config
         weights = dict(self.weights) | {"vectors": self.vectors}
         weights["word_output"] = weights["word_output"] * _WORD_OUTPUT_GAIN
-        sizes, roles, sections = batch.segments.T
-        vectors = functional.embedding_bag(batch.ids, self.vectors, sizes.cumsum(0) - sizes)
-        vectors = self._dropped(vectors)
-        pages = paginate(tensors, roles, batch.segment_bounds, config.page_len)
-        documents = tensors.Runs(pages.document_bounds, pages.sentences)
+        sizes, roles = batch.segments.T
+        vectors = self._dropped(functional.embedding_bag(batch.ids, self.vectors, sizes.cumsum(0) - sizes))
+        layout = outline(tensors, roles, batch.segment_bounds, config.page_len)
         labels = batch.labels[:, 0].lerp(batch.labels[:, 1], config.soft_labels)
         if config.network == "dense":
-            log_probabilities, summary = score.dense(tensors, weights, vectors, pages)
+            log_probabilities, summary = score.dense(tensors, weights, vectors, layout)
             losses = -labels * log_probabilities
         else:
             inputs = (torch.cat([batch.statistics, vectors], 1) - self.mean) / self.scale
-            segments = tensors.Runs(batch.segment_bounds, roles)
-            sections = sections + segments.spread(segments.starts)
-            hidden = score.tied_hidden(tensors, weights, inputs, sections, batch.segment_bounds, pages)
-            logits, summary = score.tied_output(tensors, weights, self._dropped(hidden), pages)
-            losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
+            hidden = score.tied_hidden(tensors, weights, inputs, layout)
+            logits, summary = score.tied_output(weights, self._dropped(hidden), layout)
+            losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none") * ~layout.headings
         # Each document counts the same, however long its summary.
-        sentence_loss = (documents.sum(losses) / documents.sum(labels).clamp(min=1)).mean()
-        return sentence_loss + _WORD_LOSS * self._word_loss(weights, summary, batch)
+        loss, picked = (layout.documents.mean(torch.stack([losses, labels], 1)) * layout.documents.weights).T
+        return (loss / picked.clamp(min=1)).mean() + _WORD_LOSS * self._word_loss(weights, summary, batch)
 
     def _word_loss(self, weights: score.Weights, summary: Tensor, batch: Batch) -> Tensor:
         documents = tensors.Runs(tensors.indices(batch.segment_bounds) * WORDS_A_DOCUMENT, batch.sampled_ids)
-        vectors, statistics = tensors.take(self.vectors, batch.sampled_ids), batch.sampled[:, :-2]
-        first, again = functional.logsigmoid(score.word_logits(weights, summary, documents, vectors, statistics)).T
-        already, wanted = batch.sampled[:, -2:].T
-        return functional.binary_cross_entropy((first + already * again).exp().clamp(1e-6, 1 - 1e-6), wanted)
+        vectors, statistics = tensors.take(self.vectors, batch.sampled_ids), batch.sampled[:, :WORD_STATISTICS]
+        stem, bigram, again = score.word_logits(weights, summary, documents, vectors, statistics).T
+        already, stem_wanted, bigram_wanted = batch.sampled[:, WORD_STATISTICS:].T
+        chance = (functional.logsigmoid(stem) + already * functional.logsigmoid(again)).exp().clamp(1e-6, 1 - 1e-6)
+        stem_loss = functional.binary_cross_entropy(chance, stem_wanted)
+        return stem_loss + functional.binary_cross_entropy_with_logits(bigram, bigram_wanted)
 
     def _dropped(self, values: Tensor) -> Tensor:
         # Drawing a mask for every row would take a third of a step, so rows share 64 masks.
@@ -90,12 +89,14 @@ class Network(nn.Module):
 
     def _folded(self, name: str, weight: Tensor) -> Tensor:
         if self._standardizes(name):
-            weight /= self.scale[:, None]
-            weight[0] -= self.mean @ weight
+            own = weight[: len(self.mean)]  # any further rows are for the digests
+            own /= self.scale[:, None]
+            own[0] -= self.mean @ own
         return weight * _WORD_OUTPUT_GAIN if name == "word_output" else weight
 
     def _unfolded(self, name: str, weight: Tensor) -> Tensor:
         if self._standardizes(name):
-            weight[0] += self.mean @ weight
-            weight *= self.scale[:, None]
+            own = weight[: len(self.mean)]
+            own[0] += self.mean @ own
+            own *= self.scale[:, None]
         return weight / _WORD_OUTPUT_GAIN if name == "word_output" else weight

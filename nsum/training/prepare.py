@@ -22,7 +22,9 @@ from nsum.encode import encode
 from nsum.errors import InputError
 from nsum.evaluation.protocol import default_words, follows_duc
 from nsum.features import FLAG_BITS, features
-from nsum.split import split
+from nsum.page import outline
+from nsum.score import word_runs
+from nsum.split import HEADING, split
 from nsum.training import vectors
 from nsum.training.labels import sentence_labels, word_labels
 from nsum.training.sources import Sources, Spool, corpus_name
@@ -120,20 +122,22 @@ def _rows(
     segments, references = split(Document(example.text, title), config.language), example.summaries
     if not segments.texts:
         return {}
-    labels = sentence_labels(segments.sentences(), references)
+    labels = np.zeros((len(segments.texts), 2))
+    labels[np.array(segments.roles) != HEADING] = sentence_labels(segments.sentences(), references)
     if generator.random() < config.ciphered:
         letters = "".join(generator.permutation(list(string.ascii_lowercase)))
         cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
         segments = segments._replace(texts=[text.translate(cipher) for text in segments.texts])
         references = tuple(text.translate(cipher) for text in references)
     text = encode([segments], vocabulary)
-    found = features(arrays, text, vocabulary.rarity, _FLAG_BITS)
+    layout = outline(arrays, text.roles, text.segment_bounds, config.page_len)
+    found = features(arrays, text, layout, *word_runs(arrays, text), vocabulary.rarity, _FLAG_BITS)
     sampled = generator.permutation(len(text.ids))[:_SAMPLED_WORDS]
     return {
         "ids": text.ids,
-        "segments": np.stack([np.diff(text.word_bounds), text.roles, found.sections], 1),
+        "segments": np.stack([np.diff(text.word_bounds), text.roles], 1),
         "statistics": found.statistics,
         "labels": labels,
         "sampled_ids": text.ids[sampled],
-        "sampled": np.hstack([found.word_statistics[sampled], word_labels(text.stems, sampled, references, generator)]),
+        "sampled": np.hstack([found.word_statistics[sampled], word_labels(text, sampled, references, generator)]),
     }

@@ -17,11 +17,11 @@ from nsum.vocabulary import Vocabulary
 # One file each: the type and shape of a row.
 COLUMNS: dict[str, tuple[type, tuple[int, ...]]] = {
     "ids": (np.int32, ()),  # a row a word
-    "segments": (np.int32, (3,)),  # its number of words, role and section
+    "segments": (np.int32, (2,)),  # its number of words, and its role
     "statistics": (np.float16, (STATISTICS,)),
-    "labels": (np.float16, (2,)),  # a row a sentence
+    "labels": (np.float16, (2,)),
     "sampled_ids": (np.int32, ()),  # a row for some of the words
-    "sampled": (np.float16, (WORD_STATISTICS + 2,)),  # statistics, then labels
+    "sampled": (np.float16, (WORD_STATISTICS + 3,)),  # statistics, then labels
 }
 WORDS_A_DOCUMENT = 128  # that a step's word loss looks at
 
