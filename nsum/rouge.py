@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, groupby, islice, pairwise, repeat
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ _UNICODE_TOKEN = regex.compile(
 )
 _WORD = re.compile(COUNTED_WORD)
 _PORTER = PorterStemmer()
+_SPACES = SimpleNamespace(tokenize=str.split)  # rouge-score's kind of tokenizer, for text that is already tokens
 
 
 @lru_cache(maxsize=1 << 19)
@@ -45,6 +47,20 @@ def cut(text: str, words: int | None) -> str:
         return text
     last = next(islice(_WORD.finditer(text), words - 1, None), None)
     return text[: last.end()] if last else text
+
+
+def _subsequence_hits(metric: str, ours: list[list[str]], theirs: list[list[str]]) -> int:
+    """Ask rouge-score, whose time is quadratic, about the shared tokens only. The answer is the same."""
+    shared = set(chain(*ours)).intersection(chain(*theirs))
+    # Lsum breaks ties between subsequences by where the summary has other tokens, so each run of them leaves a mark.
+    gap = ["-"] if metric == "rougeLsum" else []
+    summary = "\n".join(
+        " ".join(token for kept, run in groupby(line, shared.__contains__) for token in (run if kept else gap))
+        for line in ours
+    )
+    reference = "\n".join(" ".join(filter(shared.__contains__, line)) for line in theirs)
+    found = RougeScorer([metric], tokenizer=_SPACES).score(reference, summary)[metric]
+    return round(found.recall * len(reference.split()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +158,8 @@ class Scorer:
     def score(self, summary: str, references: Sequence[str], metrics: Sequence[str] = METRICS[:2]) -> list[float]:
         """Return one figure for each of `metrics`. ROUGE-Lsum takes each line for a sentence."""
         texts = [cut(summary, self.words), *self.cut_references(references)]
-        ours, *theirs = map(self.tokenize, texts)
+        our_lines, *their_lines = lines = [list(map(self.tokenize, text.split("\n"))) for text in texts]
+        ours, *theirs = (list(chain.from_iterable(text)) for text in lines)
         figures = []
         for metric in metrics:
             shorter = int(metric == "rouge2")  # a text has one bigram fewer than tokens
@@ -152,8 +169,7 @@ class Scorer:
                 grams = Counter(pairwise(ours) if shorter else ours)
                 hits = sum((grams & Counter(pairwise(tokens) if shorter else tokens)).total() for tokens in theirs)
             else:
-                library = RougeScorer([metric], tokenizer=self)
-                hits = sum(round(library.score(text, texts[0])[metric].precision * len(ours)) for text in texts[1:])
+                hits = sum(_subsequence_hits(metric, our_lines, reference) for reference in their_lines)
             figures.append(100 * (hits / max(wanted, 1) if self.duc else 2 * hits / max(wanted + given, 1)))
         return figures
 

@@ -30,7 +30,7 @@ def test_known_scores(row):
 def test_equals_rouge_score_on_ascii(stem, duc):
     generator = random.Random(1)
     library = RougeScorer(METRICS, use_stemmer=stem)
-    for _ in range(150):
+    for _ in range(400):
         summary, reference = random_text(generator), random_text(generator)
         expected = [100 * (s.recall if duc else s.fmeasure) for s in library.score(reference, summary).values()]
         assert Scorer(duc=duc, stem=stem).score(summary, [reference], METRICS) == pytest.approx(expected)

@@ -19,7 +19,7 @@ th, td { padding: .35rem .6rem; text-align: right; border-bottom: 1px solid var(
 th:first-child, td:first-child { text-align: left }
 .warning { border-left: 4px solid #d9822b; padding-left: .8rem }
 svg { min-width: 46rem; font-size: 13px; fill: currentColor }
-svg rect { fill: var(--accent); opacity: .35 } svg line { stroke: var(--accent) }
+svg rect { fill: var(--accent); opacity: .35 } svg line { stroke: var(--accent); stroke-width: 3 }
 article { border-top: 1px solid var(--rule) }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(18rem, 1fr)); gap: 0 2rem }
 .pair p { white-space: pre-line; margin-top: .3rem; overflow-wrap: anywhere }
@@ -75,7 +75,7 @@ def _plot(comparison: Comparison) -> str:
             mean, y = result.means[metric], _ROW * row + 13
             shapes.append(
                 f'<rect x="{left}" y="{y - 8}" width="{mean * scale:.1f}" height="16"/>'
-                f'<line x1="{left + low * scale:.1f}" x2="{left + high * scale:.1f}" y1="{y}" y2="{y}" stroke-width="3"/>'
+                f'<line x1="{left + low * scale:.1f}" x2="{left + high * scale:.1f}" y1="{y}" y2="{y}"/>'
                 f'<text x="{left + high * scale + 5:.1f}" y="{y + 5}">{mean:.1f}</text>'
             )
     size = f"{_NAMES + len(METRIC_LABELS) * _PANEL} {_ROW * (len(results) + 1)}"
