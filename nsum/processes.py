@@ -4,8 +4,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -21,6 +22,11 @@ class Pool(ProcessPoolExecutor):
         # Spawned, since forking is unsafe once a library has started threads.
         super().__init__(workers, multiprocessing.get_context("spawn"), _start, (state,))
 
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        """Have a worker call `function(state, *arguments, **options)`."""
+        with _interrupts_held():  # this is where workers start, and they inherit the mask
+            return super().submit(_with_state, function, *arguments, **options)
+
     def stop(self) -> None:
         """End the workers without waiting for what they are doing."""
         for process in list((self._processes or {}).values()):
@@ -28,9 +34,21 @@ class Pool(ProcessPoolExecutor):
         self.shutdown(cancel_futures=True)
 
 
-def with_state(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Submit this to a Pool to have `function(state, *arguments)` called in a worker."""
-    return function(_state, *arguments)
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Keep Ctrl-C from a worker that is still starting, which would print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _with_state(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    return function(_state, *arguments, **options)
 
 
 def _start(state: object) -> None:

@@ -15,6 +15,7 @@ from nsum.batch.job import Job
 from nsum.errors import InputError, NsumError, needs_extra
 from nsum.files import atomic_path
 from nsum.readers.sources import is_url
+from nsum.render.text import one_line
 
 with needs_extra("dask", "--scheduler"):
     from distributed import Client, Future, KilledWorker, as_completed
@@ -62,7 +63,7 @@ def run_on_cluster(
             try:
                 yield future.result()
             except KilledWorker:
-                lost.append(first)
+                lost.append(one_line(first))
             submit(1)
     for leftover in folder.glob(".part-*"):  # from workers that were killed while writing
         leftover.unlink(missing_ok=True)

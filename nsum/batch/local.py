@@ -8,7 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from nsum.batch.items import Item
 from nsum.batch.job import Job, Result
 from nsum.errors import NsumError
-from nsum.processes import CRASHED, Pool, with_state
+from nsum.processes import CRASHED, Pool
 
 _CHUNKS_AHEAD = 4  # a worker: enough to ride out a slow chunk, and all that memory ever holds
 
@@ -24,7 +24,7 @@ def run_in_processes(job: Job, chunks: Iterable[list[Item]], *, jobs: int) -> Ge
             while True:
                 while len(futures) < jobs * _CHUNKS_AHEAD and (chunk := next(chunks, None)):
                     unfinished.append(chunk)
-                    futures.append(pool.submit(with_state, type(job).run, chunk))
+                    futures.append(pool.submit(type(job).run, chunk))
                 if not futures:
                     return
                 yield futures.popleft().result()
@@ -43,9 +43,9 @@ def _run_singly(job: Job, items: deque[Item]) -> Generator[Result, None, None]:
         pool = Pool(1, job)
         started = False
         try:
-            started = bool(pool.submit(with_state, type(job).run, []).result())
+            started = bool(pool.submit(type(job).run, []).result())
             while items:
-                yield pool.submit(with_state, type(job).run, [items[0]]).result()
+                yield pool.submit(type(job).run, [items[0]]).result()
                 items.popleft()
         except BrokenProcessPool as error:
             if not started:

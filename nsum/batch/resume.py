@@ -17,6 +17,8 @@ from typing import Any, BinaryIO
 from nsum.batch.items import Item
 from nsum.batch.job import Job
 from nsum.errors import InputError
+from nsum.readers.sources import is_url
+from nsum.render.text import one_line
 
 _RECORD_START = b'{"name": '
 _RECHECKED = 8  # documents at each end of the finished part
@@ -97,7 +99,7 @@ def _skip_finished(file: BinaryIO, job: Job, items: Iterator[Item], tally: Tally
             raise _cannot_resume(file, f"it has {record['name']} where the input has {item.name if item else 'ended'}")
         if "error" in record:
             tally.errors += 1
-        else:
+        elif not is_url(item.path):  # a web page may have changed since
             (first if len(first) < _RECHECKED else last).append((item, record))
         tally.documents += 1
         size += len(line)
@@ -117,4 +119,5 @@ def _parse(line: bytes) -> dict[str, Any] | None:
 
 
 def _cannot_resume(file: BinaryIO, cause: str) -> InputError:
-    return InputError(f"cannot resume {file.name}: {cause}; repeat the first command, or delete the file to start anew")
+    remedy = "repeat the first command, or delete the file to start anew"
+    return InputError(one_line(f"cannot resume {file.name}: {cause}; {remedy}"))

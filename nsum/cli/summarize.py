@@ -1,6 +1,8 @@
 """`nsum summarize`: its flags, and the checks that they fit together."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -77,6 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error(problem)
     # The matrices are too small to gain from more threads, and starting them slows the import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # a last search for garbage would take a tenth of a short run
 
     from nsum.batch.items import STDIN, Fields, holds_many
     from nsum.batch.job import Job

@@ -11,7 +11,7 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from nsum.processes import CRASHED, Pool, with_state
+from nsum.processes import CRASHED, Pool
 from nsum.web.service import Answer, Service
 
 INLINE_BYTES = 32_000
@@ -50,11 +50,11 @@ class Lane:
     def _submit(self, operation: Operation, content: Any) -> Any:
         if self._pool:
             try:
-                return self._pool.submit(with_state, operation, content)
+                return self._pool.submit(operation, content)
             except BrokenProcessPool:  # it died while idle, which is not this request's fault
                 self.stop()
         self._pool = Pool(1, self._service)
-        return self._pool.submit(with_state, operation, content)
+        return self._pool.submit(operation, content)
 
 
 class Lanes:
