@@ -18,25 +18,27 @@ concatenate = np.concatenate
 exp, log, tanh = np.exp, np.log, np.tanh
 maximum, minimum = np.maximum, np.minimum
 
+_TRUE = np.ones(1, bool)
+
 
 class Runs:
     """Consecutive, non-empty runs of items, such as the words of each sentence."""
 
-    __slots__ = ("_single", "bounds", "sizes", "starts", "weights")
+    __slots__ = ("_bounds", "_divisors", "_single", "sizes", "starts")
 
     def __init__(self, bounds: Array, items: Array) -> None:
         """`bounds` (runs + 1,) is where each run starts, then the number of items. `items` is any array that long."""
-        self.bounds, self.starts = bounds, bounds[:-1]
-        self.sizes = bounds[1:] - self.starts
-        self.weights = self.sizes.astype(np.float32)[:, None]  # the sizes again, as a column of floats
-        self._single = len(bounds) == 2
+        self._bounds, self.starts, self._single = bounds, bounds[:-1], len(bounds) == 2
+        self.sizes = bounds[1:] if self._single else bounds[1:] - self.starts
+        sizes = self.sizes.astype(np.float32)
+        self._divisors = sizes.reshape(()) if self._single else sizes[:, None]
 
     def mean(self, values: Array) -> Array:
         """(items, columns) -> (runs, columns)"""
         if values.flags.c_contiguous and values.shape[1] % 2 == 0:
             # reduceat pays by the column, and a complex number carries two.
-            return np.add.reduceat(values.view(np.complex64), self.starts).view(np.float32) / self.weights
-        return np.add.reduceat(values, self.starts) / self.weights
+            return np.add.reduceat(values.view(np.complex64), self.starts).view(np.float32) / self._divisors
+        return np.add.reduceat(values, self.starts) / self._divisors
 
     def spread(self, values: Array) -> Array:
         """(runs, ...) -> (items, ...), or a shape that broadcasts to it."""
@@ -46,6 +48,19 @@ class Runs:
         """(runs, ...) -> (items, ...)"""
         return values.repeat(self.sizes, 0)
 
+    def lengths(self) -> Array:
+        """The size of each item's run as a float, in a shape that broadcasts to (items,)."""
+        return self._divisors if self._single else self._divisors.repeat(self.sizes)
+
+    def neighbours(self, values: Array) -> tuple[Array, Array]:
+        """The row before and the row after each row of `values`; at the end of a run, the row itself."""
+        if self._single:
+            padded = np.concatenate([values[:1], values, values[-1:]])
+            return padded[:-2], padded[2:]
+        before, after = np.roll(values, 1, 0), np.roll(values, -1, 0)
+        before[self.starts], after[self._bounds[1:] - 1] = values[self.starts], values[self._bounds[1:] - 1]
+        return before, after
+
     def places(self, index: Array) -> Array:
         """Each item's place in its run, given `index`, which is 0, 1, 2, ... for the items."""
         return index if self._single else index - self.starts.repeat(self.sizes)
@@ -53,6 +68,17 @@ class Runs:
     def apart(self, keys: Array) -> Array:
         """Make `keys`, which are below 2 ** 32, differ between runs."""
         return keys if self._single else keys + (np.arange(len(self.sizes)) << 32).repeat(self.sizes)
+
+    def split_at(self, opens: Array) -> "Runs":
+        """These runs, with a new one wherever `opens` (items,) holds."""
+        opens = np.concatenate([opens, _TRUE])
+        opens[self.starts] = True
+        bounds = opens.nonzero()[0]
+        return self if len(bounds) == len(self._bounds) else Runs(bounds, opens)
+
+    def split_every(self, length: int, places: Array) -> "Runs":
+        """These runs, cut into runs of at most `length`."""
+        return self if len(places) <= length else self.split_at(places % length == 0)
 
     def matmul(self, values: Array, weights: Array) -> Array:
         """(items, a) @ (a, b), or @ (runs, a, b) for a matrix a run.
@@ -62,17 +88,9 @@ class Runs:
         if self._single:
             return values @ (weights if weights.ndim == 2 else weights[0])
         product = np.empty((len(values), weights.shape[-1]), np.float32)
-        for run, (start, end) in enumerate(pairwise(self.bounds.tolist())):
+        for run, (start, end) in enumerate(pairwise(self._bounds.tolist())):
             np.matmul(values[start:end], weights if weights.ndim == 2 else weights[run], out=product[start:end])
         return product
-
-
-def runs_from(opens: Array) -> Runs:
-    """The runs that begin where `opens` holds, as it does for the first item."""
-    return Runs(np.concatenate([opens, _TRUE]).nonzero()[0], opens)
-
-
-_TRUE = np.ones(1, bool)
 
 
 def indices(values: Array) -> Array:
@@ -84,38 +102,33 @@ def floats(values: Array) -> Array:
     return values.astype(np.float32)
 
 
-def rows(values: Sequence[Array]) -> Array:
-    """Stack arrays (items,) or (some, items) into one array of floats (all, items)."""
-    return np.concatenate(values, None, dtype=np.float32).reshape(-1, values[0].shape[-1])
+def rows(values: Sequence[Array], width: int) -> Array:
+    """Lay arrays of any type and shape end to end, as rows of `width` floats."""
+    return np.concatenate(values, None, dtype=np.float32).reshape(-1, width)
 
 
 def take(values: Array, at: Array) -> Array:
     return values.take(at, 0)
 
 
-def occurrences(keys: Array) -> tuple[Array, Array]:
-    """For each key, the index of its first and last occurrence and their number (3, keys), and of the previous or -1.
+def occurrences(keys: Array) -> tuple[Array, Array, Array, Array]:
+    """For each key: the index of its first, previous (or -1) and last occurrence, and their number.
 
     Only so many low bits of a key count as leave room for the index in 64.
     """
-    size = len(keys)
-    bits = size.bit_length()
+    index, bits = np.arange(len(keys)), len(keys).bit_length()
     packed = keys << bits
-    packed |= np.arange(size)
+    packed |= index
     packed.sort()  # several times faster than a stable argsort
     order = packed & ((1 << bits) - 1)
     packed >>= bits
     bounds = np.concatenate([_TRUE, packed[1:] != packed[:-1], _TRUE]).nonzero()[0]
     starts, ends = bounds[:-1], bounds[1:]
-    groups = np.empty((3, len(starts)), np.int64)
-    firsts = order.take(starts, out=groups[0], mode="clip")
-    order.take(ends - 1, out=groups[1], mode="clip")
-    np.subtract(ends, starts, out=groups[2])
-    packed.fill(0)
-    packed[starts[1:]] = 1
+    counts = ends - starts
     group = np.empty_like(order)
-    group[order] = packed.cumsum(out=packed)
+    group[order] = index[: len(starts)].repeat(counts)
+    firsts = order.take(starts)
     previous = packed
     previous[order[1:]] = order[:-1]
     previous[firsts] = -1
-    return groups.take(group, 1), previous
+    return firsts.take(group), previous, order.take(ends - 1).take(group), counts.take(group)

@@ -53,8 +53,7 @@ def resolve(
         # 1 sentence of a note, 4 of a news article, 10 of a paper and 40 of a book.
         return Budget(min(max(round(0.72 * math.sqrt(available)), 1), 40))
     share = max(int(ratio * available + 1e-9), 1) if ratio else UNLIMITED
-    limits = (min(int(limit or UNLIMITED), UNLIMITED) for limit in (min(sentences or share, share), words, chars))
-    return Budget(*limits, threshold or 0.0)
+    return Budget(min(sentences or share, share), words or UNLIMITED, chars or UNLIMITED, threshold or 0.0)
 
 
 def cut(sentence: str, budget: Budget) -> str:

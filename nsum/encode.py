@@ -16,10 +16,9 @@ class Encoded(NamedTuple):
 
     ids: Array  # (words,) vocabulary rows
     stems: Array  # (words,)
-    flags: Array  # (words,)
     word_bounds: Array  # (segments + 1,) where each segment's words begin
     roles: Array  # (segments,)
-    spaces: Array  # (segments,) the space characters in each
+    marks: Array  # (segments, 4) as in nsum.words.Words
     segment_bounds: Array  # (documents + 1,) where each document's segments begin
 
 
@@ -35,9 +34,8 @@ def encode(documents: Sequence[Segments], vocabulary: Vocabulary) -> Encoded:
     return Encoded(
         vocabulary.rows(words.hashes, words.spans),
         words.stems.astype(np.int64),
-        words.flags.astype(np.int64),
         words.bounds,
         np.array(roles, np.int64),
-        words.spaces,
+        words.marks.astype(np.int64),
         np.array(bounds, np.int64),
     )

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from nsum.errors import ModelError
-from nsum.features import FLAG_BITS
 from nsum.score import weight_shapes
 from nsum.vocabulary import Vocabulary
 
@@ -45,7 +44,7 @@ class Model:
         for name, shape in shapes.items():
             if self.weights[name].shape != shape or not np.isfinite(self.weights[name]).all():
                 raise ModelError(f"its {name!r} should be {shape} finite numbers")
-        self.weights |= {"rarity": vocabulary.rarity, "flag_bits": np.array(FLAG_BITS, np.float32)}
+        self.weights["rarity"] = vocabulary.rarity
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         from nsum.files import atomic_path

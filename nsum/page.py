@@ -12,17 +12,15 @@ class Outline(NamedTuple):
     documents: Any  # Runs of segments, as the next two are
     sections: Any  # one begins at each heading and each document
     pages: Any
-    index: Array  # (segments,) 0, 1, 2, ...
     places: Array  # (segments,) in the document
-    headings: Array  # (segments,) which ones are
-    openers: Array  # (segments,) the first segment of each one's section
+    section_places: Array
 
 
 def outline(xp: Backend, roles: Array, segment_bounds: Array, page_len: int) -> Outline:
     documents, index = xp.Runs(segment_bounds, roles), xp.indices(roles)
-    places, headings = documents.places(index), roles == HEADING
-    sections, pages = xp.runs_from(headings | (places == 0)), xp.runs_from(places % page_len == 0)
-    return Outline(documents, sections, pages, index, places, headings, index - sections.places(index))
+    places = documents.places(index)
+    sections = documents.split_at(roles == HEADING)
+    return Outline(documents, sections, documents.split_every(page_len, places), places, sections.places(index))
 
 
 def padded(xp: Backend, pages: Any, vectors: Array, slots: Array) -> tuple[Array, Array]:

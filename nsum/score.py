@@ -37,10 +37,10 @@ def weight_shapes(network: str, *, page_len: int, dim: int, hidden: int, context
 
 
 def score(xp: Backend, weights: Weights, text: Encoded, page_len: int) -> Scores:
-    """Run the whole model. Beside the network's, `weights` holds "vectors", "rarity" and "flag_bits"."""
+    """Run the whole model. Beside the network's, `weights` holds "vectors" and "rarity"."""
     layout = outline(xp, text.roles, text.segment_bounds, page_len)
     segments, documents = word_runs(xp, text)
-    found = features(xp, text, layout, segments, documents, weights["rarity"], weights["flag_bits"])
+    found = features(xp, text, layout, segments, documents, weights["rarity"])
     word_vectors = xp.take(weights["vectors"], text.ids)
     vectors = segments.mean(word_vectors)
     if "digest" in weights:
@@ -65,12 +65,10 @@ def tied_hidden(xp: Backend, weights: Weights, inputs: Array, layout: Outline) -
     A slot sees its own `inputs` and a linear digest of its two neighbours, its heading and its page's mean. Padding
     would add nothing to any of these, so it is never built.
     """
-    documents, pages, index = layout.documents, layout.pages, layout.index
+    documents, sections, pages = layout.documents, layout.sections, layout.pages
     digest = documents.matmul(inputs, weights["digest"])
-    before = xp.maximum(index - 1, documents.spread(documents.starts))
-    after = xp.minimum(index + 1, documents.spread(documents.bounds[1:] - 1))
-    around = [xp.take(digest, others) for others in (before, after, layout.openers)]
-    seen = xp.concatenate([inputs, *around, pages.repeat(pages.mean(digest))], 1)
+    headings, page_means = sections.repeat(xp.take(digest, sections.starts)), pages.repeat(pages.mean(digest))
+    seen = xp.concatenate([inputs, *documents.neighbours(digest), headings, page_means], 1)
     return xp.maximum(documents.matmul(seen, weights["input"]), 0.0)
 
 
@@ -87,12 +85,13 @@ def dense(xp: Backend, weights: Weights, vectors: Array, layout: Outline) -> tup
     """
     pages, slots = layout.pages, xp.indices(weights["output_bias"])
     flat, mask = padded(xp, pages, vectors, slots)
-    documents = xp.runs_from(xp.take(layout.places, pages.starts) == 0)
+    page_of = pages.repeat(xp.indices(pages.starts))
+    documents = xp.Runs(xp.concatenate([xp.take(page_of, layout.documents.starts), page_of[-1:] + 1]), mask)
     hidden = xp.tanh(documents.matmul(flat.reshape(-1, weights["input"].shape[0]), weights["input"]) + weights["bias"])
     logits = documents.matmul(hidden, weights["output"]) + weights["output_bias"]
     logits = 30 * xp.tanh(logits / 30)  # keeps exp finite
     log_probabilities = logits - xp.log((xp.exp(logits) * mask).sum(1))[:, None]
-    return log_probabilities[pages.repeat(xp.indices(pages.starts)), pages.places(layout.index)], documents.mean(hidden)
+    return log_probabilities[page_of, pages.places(xp.indices(page_of))], documents.mean(hidden)
 
 
 def word_logits(weights: Weights, summary: Array, documents: Any, vectors: Array, statistics: Array) -> Array:

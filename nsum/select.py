@@ -76,6 +76,8 @@ def choose(
             if size > words or len(text) >= chars:
                 least = least or FILLER * priority * (may_stop and bool(chosen))
                 worth[place] = priorities[place] = 0
+                if least and not wording:  # spares counting the words of each one that is too long
+                    priorities *= lengths.take(pool) <= words
                 continue
             if repair and place not in vetted:
                 vetted.add(place)

@@ -55,12 +55,14 @@ def split(document: Document, language: str = "en") -> Segments:
             line = line[marker.end() :] if marker and marker.end() < len(line) else line.lstrip()
             start = line_end - len(line)
         roles.append(OPENS_PARAGRAPH)
+        size = len(line)
         if (
-            line.find(".") == len(line) - 1 < _LONGEST_UNPUNCTUATED
+            line.find(".") + 2 >= size < _LONGEST_UNPUNCTUATED
             and line.isascii()
-            and not ("?" in line or "!" in line)
+            and "?" not in line
+            and "!" not in line
         ):
-            texts.append(line)  # plainly one sentence, as most lines of news and of transcripts are
+            texts.append(line.rstrip())  # plainly one sentence, as most lines of news and of transcripts are
             starts.append(start)
             continue
         for piece in (pieces := _pieces(line, language)):

@@ -25,20 +25,37 @@ class Runs:
 
     repeat = spread
 
+    def lengths(self) -> Tensor:
+        return self.spread(self.weights[:, 0])
+
+    def neighbours(self, values: Tensor) -> tuple[Tensor, Tensor]:
+        index = indices(values)
+        before, after = (
+            (index - 1).maximum(self.spread(self.starts)),
+            (index + 1).minimum(self.spread(self.bounds[1:] - 1)),
+        )
+        return take(values, before), take(values, after)
+
     def places(self, index: Tensor) -> Tensor:
         return index - self.spread(self.starts)
 
     def apart(self, keys: Tensor) -> Tensor:
         return keys + self.owners * 2**32
 
+    def split_at(self, opens: Tensor) -> "Runs":
+        return self.from_opens(opens.scatter(0, self.starts, True))
+
+    def split_every(self, length: int, places: Tensor) -> "Runs":
+        return self.from_opens(places % length == 0)
+
+    @classmethod
+    def from_opens(cls, opens: Tensor) -> "Runs":
+        return cls(torch.cat([opens, opens[:1]]).nonzero()[:, 0], opens)
+
     def matmul(self, values: Tensor, weights: Tensor) -> Tensor:
         if weights.dim() == 2:
             return values @ weights
         return (values[:, None] * self.spread(weights.transpose(1, 2).contiguous())).sum(2)
-
-
-def runs_from(opens: Tensor) -> Runs:
-    return Runs(torch.cat([opens, opens[:1]]).nonzero()[:, 0], opens)
 
 
 def maximum(values: Tensor, least: Tensor | float) -> Tensor:
@@ -57,18 +74,19 @@ def floats(values: Tensor) -> Tensor:
     return values.float()
 
 
-def rows(values: Sequence[Tensor]) -> Tensor:
-    return torch.cat([(value if value.dim() == 2 else value[None]).float() for value in values])
+def rows(values: Sequence[Tensor], width: int) -> Tensor:
+    return torch.cat([value.reshape(-1).float() for value in values]).reshape(-1, width)
 
 
 def take(values: Tensor, at: Tensor) -> Tensor:
     return values.index_select(0, at)
 
 
-def occurrences(keys: Tensor) -> tuple[Tensor, Tensor]:
+def occurrences(keys: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     ordered, order = keys.sort(stable=True)
     opens = torch.cat([ordered[:1] == ordered[:1], ordered[1:] != ordered[:-1]])
-    groups = runs_from(opens)
-    found = torch.stack([take(order, groups.starts), take(order, groups.bounds[1:] - 1), groups.sizes])
-    previous = torch.cat([order[:1], order[:-1]]).masked_fill(opens, -1)
-    return found.index_select(1, order.scatter(0, order, groups.owners)), order.scatter(0, order, previous)
+    groups = Runs.from_opens(opens)
+    group = order.scatter(0, order, groups.owners)
+    previous = order.scatter(0, order, torch.cat([order[:1], order[:-1]]).masked_fill(opens, -1))
+    first, last = take(order, groups.starts), take(order, groups.bounds[1:] - 1)
+    return take(first, group), previous, take(last, group), take(groups.sizes, group)

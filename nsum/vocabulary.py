@@ -9,6 +9,7 @@ from nsum.words import find_words
 # An unknown word takes the row of its span, since in any language short words tend to be common ones.
 UNKNOWN_ROWS = 13
 FIRST_WORD_ROW = UNKNOWN_ROWS + 1  # the marker's row lies between
+_UNKNOWN_ROW_OF_SPAN = np.arange(UNKNOWN_ROWS)
 
 
 class Vocabulary:
@@ -18,21 +19,25 @@ class Vocabulary:
         """`frequencies` is each word's share of the corpus's words, and `spread` the share of documents that hold it."""
         self.words, self.frequencies, self.spread = words, frequencies, spread
         self.hashes = find_words([" ".join(words)]).hashes  # from the marker on
-        self._hashes = np.concatenate([np.zeros(UNKNOWN_ROWS, np.uint32), self.hashes])
-        self._shift = _shift(len(words))
-        self._slots = np.zeros(1 << (32 - self._shift), np.min_scalar_type(len(self._hashes)))
-        self._slots[self.hashes >> self._shift] = np.arange(UNKNOWN_ROWS, len(self._hashes))
+        # A hash's high bits name a slot, which holds the row combined with the hash's other bits: one look-up does all.
+        bits = _slot_bits(len(words))
+        self._high, self._low, self._size = (np.array(number, np.uint32) for number in (32 - bits, bits, len(self)))
+        self._slots = np.full(1 << bits, (1 << bits) - 1, np.uint32)
+        rows = np.arange(UNKNOWN_ROWS, len(self), dtype=np.uint32)
+        self._slots[self.hashes >> self._high] = self.hashes << self._low | rows
         unknown = np.clip((np.arange(UNKNOWN_ROWS) - 3) / 4, 0.1, 1)
         self.rarity = np.concatenate([unknown, [0], 3e-4 / (3e-4 + frequencies)]).astype(np.float32)
         """(rows,) near 0 for "the", near 1 for a word that carries content."""
 
     def __len__(self) -> int:
-        return len(self._hashes)
+        return UNKNOWN_ROWS + len(self.hashes)
 
     def rows(self, hashes: np.ndarray, spans: np.ndarray) -> np.ndarray:
         """Return the row of each word, given `Words.hashes` and `Words.spans`."""
-        rows = self._slots.take(hashes >> self._shift).astype(np.int64)
-        np.minimum(spans, UNKNOWN_ROWS - 1, out=rows, where=self._hashes.take(rows) != hashes)
+        found = self._slots.take(hashes >> self._high)
+        found ^= hashes << self._low
+        rows, unknown = found.astype(np.int64), (found >= self._size).nonzero()[0]
+        rows[unknown] = _UNKNOWN_ROW_OF_SPAN.take(spans.take(unknown), mode="clip")
         return rows
 
     @property
@@ -45,16 +50,16 @@ class Vocabulary:
 def storable(words: Sequence[str]) -> np.ndarray:
     """Return the indices of the `words` (commonest first) that a Vocabulary can hold.
 
-    Its lookup table has one word a slot, so about one word in a hundred gives way to a commoner one.
+    Its lookup table has one word a slot, so about one word in forty gives way to a commoner one.
     """
     kept = np.arange(len(words))
     while True:
-        slots = find_words([" ".join([words[index] for index in kept])]).hashes >> _shift(len(kept))
+        slots = find_words([" ".join([words[index] for index in kept])]).hashes >> (32 - _slot_bits(len(kept)))
         firsts = np.sort(np.unique(slots, return_index=True)[1])[1:] - 1
         if len(firsts) == len(kept):
             return kept
         kept = kept[firsts]
 
 
-def _shift(count: int) -> int:
-    return 32 - min(max(count.bit_length() + 5, 16), 26)
+def _slot_bits(count: int) -> int:
+    return min(max(count.bit_length() + 4, 16), 28)

@@ -7,7 +7,7 @@ character is a word. Every sentence opens with the word MARKER, so none is empty
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from enum import IntFlag
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -17,17 +17,13 @@ MULTIPLIER = 0x9E3779B1  # a word's hash is the sum of character[i] * MULTIPLIER
 STEM_LENGTH = 6  # a stem is a word's first characters, which works in any language
 
 
-class Flag(IntFlag):
-    """What a word holds, or what stands between it and the next word."""
+class Mark(IntEnum):
+    """The kinds of character that are counted in each sentence."""
 
+    SPACE = 0
     CAPITAL = 1
-    DIGIT = 2
-    QUOTE = 4
-    BRACKET = 8
-    COMMA = 16
-    QUESTION = 32
-    COLON = 64
-    SYMBOL = 128
+    SPEECH = 2  # double quotes, question and exclamation marks
+    SYMBOL = 3  # brackets and the signs of code and formulas
 
 
 class Character(NamedTuple):
@@ -35,7 +31,7 @@ class Character(NamedTuple):
 
     folded: int  # the code point that stands for it in a word; 0 outside words
     alone: bool  # it is a whole word
-    flags: int
+    mark: Mark | None
 
 
 class Words(NamedTuple):
@@ -43,10 +39,9 @@ class Words(NamedTuple):
 
     hashes: np.ndarray  # (words,) uint32
     stems: np.ndarray  # (words,) uint32: the hash of the first STEM_LENGTH characters
-    flags: np.ndarray  # (words,) the Flag bits of the span's first character and of its last two
     spans: np.ndarray  # (words,) characters from the word's start to the next word's, or to the sentence's end
     bounds: np.ndarray  # (sentences + 1,) where each sentence's words begin, then the number of words
-    spaces: np.ndarray  # (sentences,) the space characters in each
+    marks: np.ndarray  # (sentences, 4) how many of each Mark, if below 65,536
 
 
 _CHINESE_AND_JAPANESE = (
@@ -55,62 +50,61 @@ _CHINESE_AND_JAPANESE = (
 _UNSPACED = f"[{_CHINESE_AND_JAPANESE}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"  # also Thai, Lao, Burmese, Khmer
 COUNTED_WORD = f"[{_CHINESE_AND_JAPANESE}]|[^\\s{_CHINESE_AND_JAPANESE}]+"
 _HIGH_CHARACTER = re.compile("[^\x00-\u3004]")  # far quicker to compile and to search for than COUNTED_WORD
-_PUNCTUATION = {
-    Flag.QUOTE: '"“”„«»「」『』`',
-    Flag.BRACKET: "()[]（）【】",
-    Flag.COMMA: ",，、،",
-    Flag.QUESTION: "?!？！؟¿¡",
-    Flag.COLON: ":;：；",
-    Flag.SYMBOL: "=<>{}|\\/_*#@^~+±×%&",
-}
-_PUNCTUATION_FLAGS = {mark: int(flag) for flag, marks in _PUNCTUATION.items() for mark in marks}
+_MARKS = (
+    {" ": Mark.SPACE}
+    | dict.fromkeys('"“”„«»「」『』`?!？！؟¿¡', Mark.SPEECH)
+    | dict.fromkeys("()[]（）【】=<>{}|\\/_*#@^~+±×", Mark.SYMBOL)
+)
 
-# A table entry packs a Character: 21 bits of code point, 8 of flags, then 1 in a word or 2 for a whole word.
-_FLAGS_AT, _ROLE_AT = 21, 29
-_FOLDED = np.uint32((1 << _FLAGS_AT) - 1)
-_IN_WORD, _BELOW_ROLE = np.uint32(1 << _ROLE_AT), np.uint32((1 << _ROLE_AT) - 1)
-_UNSEEN = 1 << 31
-_TABLE = np.full(0x110000, _UNSEEN, np.uint32)  # filled as characters turn up: all of it would take a second
+# The character table as arrays, filled as characters turn up, since all of it would take a second.
+_UNSEEN, _IN_WORD, _ALONE, _GAP = 0, 3, 4, 2  # a word begins where role > 2 + (role before & 1)
+_ROLES = np.zeros(0x110000, np.uint8)
+_FOLDED = np.zeros(0x110000, np.uint32)
+_COUNTERS = np.zeros(0x110000, "<u8")  # 16 bits a Mark, so that one sum counts them all
+_ONE, _TWO = np.array(1, np.uint8), np.array(2, np.uint8)
+_STEM_LENGTH = np.array(STEM_LENGTH)  # NumPy takes an array faster than a number
 
 
 def describe(character: str) -> Character:
     """Return the character table's row for `character`."""
     if character == MARKER:
-        return Character(ord(MARKER), True, 0)
-    category = unicodedata.category(character)
-    if category[0] not in "LMN":
-        return Character(0, False, _PUNCTUATION_FLAGS.get(character, 0))
+        return Character(ord(MARKER), True, None)
+    if unicodedata.category(character)[0] not in "LMN":
+        return Character(0, False, _MARKS.get(character))
     folded = character.lower()[0]
-    flags = Flag.CAPITAL if folded != character else Flag.DIGIT if category[0] == "N" else 0
     alone = character > "\u0dff" and bool(re.match(_UNSPACED, character))
-    return Character(ord("σ" if folded == "ς" else folded), alone, int(flags))
+    return Character(ord("σ" if folded == "ς" else folded), alone, None if folded == character else Mark.CAPITAL)
 
 
 def find_words(sentences: Sequence[str]) -> Words:
     """Split `sentences`, which hold no line breaks, into words."""
-    codes, entries, edges = _scan(sentences)
+    codes, edges = _scan(sentences)
     starts, ends = edges[:-1], edges[1:]
     powers, inverses = _USUAL_POWERS if len(codes) <= len(_USUAL_POWERS[0]) else _powers(len(codes))
     # A difference of running sums is a word's hash times a power, which the inverse power removes.
-    sums = entries & _FOLDED
+    sums = _FOLDED.take(codes)
     sums *= powers[: len(codes)]
     np.add.accumulate(sums, out=sums, dtype=np.uint32)
     at_edges, undo = sums.take(edges), inverses.take(starts)
     before = at_edges[:-1]
     hashes = (at_edges[1:] - before) * undo
-    stems = (sums.take(np.minimum(starts + STEM_LENGTH, ends)) - before) * undo
-    openings = entries[1:].take(edges)
-    flags = openings[:-1] | entries.take(ends) | entries[1:].take(np.maximum(ends - 2, starts))
-    bounds = (openings == _TABLE[ord(MARKER)]).nonzero()[0]
-    spaces = np.add.reduceat(codes == ord(" "), edges.take(bounds[:-1]) + 1, dtype=np.int64)
-    return Words(hashes, stems, flags >> _FLAGS_AT & 255, ends - starts, bounds, spaces)
+    stems = (sums.take(np.minimum(starts + _STEM_LENGTH, ends)) - before) * undo
+    bounds = (codes[1:].take(edges) == ord(MARKER)).nonzero()[0]
+    marks = np.add.reduceat(_COUNTERS.take(codes[1:]), edges.take(bounds[:-1]))
+    return Words(hashes, stems, ends - starts, bounds, marks.view("<u2").reshape(-1, 4))
 
 
 def spell_words(sentences: Sequence[str]) -> list[str]:
     """Return the words of `find_words` as strings, markers included."""
-    _, entries, edges = _scan(sentences)
-    spaced = np.insert(entries[1:-1] & _FOLDED, edges[1:-1], ord(" "))
+    codes, edges = _scan(sentences)
+    spaced = np.insert(_FOLDED.take(codes[1:-1]), edges[1:-1], ord(" "))
     return spaced[spaced > 0].tobytes().decode("utf-32-le").split(" ") if sentences else []
+
+
+def capitalized(sentences: Sequence[str]) -> np.ndarray:
+    """For each word of `find_words`, whether it opens with a capital."""
+    codes, edges = _scan(sentences)
+    return _COUNTERS.take(codes[1:].take(edges[:-1])) == 1 << 16 * Mark.CAPITAL
 
 
 def count_words(text: str) -> int:
@@ -120,25 +114,24 @@ def count_words(text: str) -> int:
     return len(re.findall(COUNTED_WORD, text))
 
 
-def _scan(sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each character's code point and table entry, and the index of the character before each word.
-
-    The sentences stand between markers, after one space.
-    """
+def _scan(sentences: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the code points of a space and the sentences between markers, and the index before each word."""
     text = MARKER.join([" ", *sentences, ""])
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
-    entries = _TABLE.take(codes)
-    if not text.isascii() and entries.max() == _UNSEEN:
-        _learn(set(codes[entries == _UNSEEN].tolist()))
-        entries = _TABLE.take(codes)
-    # A word begins where the role outranks the one before, in which a whole word counts as none.
-    return codes, entries, (entries[1:] > (entries[:-1] & _IN_WORD | _BELOW_ROLE)).nonzero()[0]
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").astype(np.intp)
+    roles = _ROLES.take(codes)
+    if not (text.isascii() or roles.all()):
+        _learn(set(codes[roles == _UNSEEN].tolist()))
+        roles = _ROLES.take(codes)
+    return codes, (roles[1:] > (roles[:-1] & _ONE | _TWO)).nonzero()[0]
 
 
 def _learn(codes: Iterable[int]) -> None:
     for code in codes:
-        folded, alone, flags = describe(chr(code))
-        _TABLE[code] = folded | flags << _FLAGS_AT | (bool(folded) + alone) << _ROLE_AT
+        folded, alone, mark = describe(chr(code))
+        _FOLDED[code], _COUNTERS[code] = folded, 0 if mark is None else 1 << 16 * mark
+        _ROLES[code] = (
+            _ALONE if alone else _IN_WORD if folded else _GAP
+        )  # last: it tells other threads that the row is whole
 
 
 def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:

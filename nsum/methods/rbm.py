@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nsum.methods.terms import Terms
-from nsum.words import Flag, find_words
+from nsum.methods.terms import Terms, in_blocks
+from nsum.words import capitalized, find_words
 
 STEPS = 20
 LEARNING_RATE = 0.1
@@ -14,9 +14,6 @@ _FIRST_WEIGHT = 2.0
 
 def features(terms: Terms, sentences: Sequence[str], title: Terms) -> np.ndarray:
     """Return (sentences, 5) from 0 to 1: title similarity, position, TF-ISF, length and proper nouns."""
-    words = find_words(sentences)
-    capitals = (words.flags & Flag.CAPITAL.value) > 0
-    capitals[np.minimum(words.bounds[:-1] + 1, len(capitals) - 1)] = False  # any first word has one
     columns = np.stack(
         [
             terms.sum(np.isin(terms.keys, title.keys)[terms.term]) / np.sqrt(np.maximum(terms.sum(), 1)),
@@ -24,7 +21,7 @@ def features(terms: Terms, sentences: Sequence[str], title: Terms) -> np.ndarray
             terms.sum(terms.count * (terms.totals * terms.inverse_sentence_frequency())[terms.term])
             / np.maximum(terms.lengths, 1),
             terms.lengths,
-            np.add.reduceat(capitals, words.bounds[:-1], dtype=int),
+            in_blocks(_proper_nouns, sentences),
         ],
         axis=1,
     )
@@ -46,6 +43,13 @@ def score(visible: np.ndarray) -> np.ndarray:
         visible_bias = visible_bias + rate * (visible - dreamed).sum(axis=0)
         hidden_bias = hidden_bias + rate * (hidden - dreamed_hidden).sum(axis=0)
     return _sigmoid(visible @ weights + hidden_bias).sum(axis=1)
+
+
+def _proper_nouns(sentences: Sequence[str]) -> np.ndarray:
+    words = find_words(sentences)
+    capitals = capitalized(sentences)
+    capitals[np.minimum(words.bounds[:-1] + 1, len(capitals) - 1)] = False  # any first word has one
+    return np.add.reduceat(capitals, words.bounds[:-1], dtype=int)
 
 
 def _sigmoid(values: np.ndarray) -> np.ndarray:

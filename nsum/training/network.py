@@ -11,6 +11,7 @@ from nsum import score, tensors
 from nsum.config import Config
 from nsum.features import WORD_STATISTICS
 from nsum.page import outline
+from nsum.split import HEADING
 from nsum.training.store import WORDS_A_DOCUMENT, Batch
 
 _VECTOR_GAIN = 4.0  # a mean of word vectors has about a quarter of their spread
@@ -65,7 +66,7 @@ class Network(nn.Module):
             inputs = (torch.cat([batch.statistics, vectors], 1) - self.mean) / self.scale
             hidden = score.tied_hidden(tensors, weights, inputs, layout)
             logits, summary = score.tied_output(weights, self._dropped(hidden), layout)
-            losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none") * ~layout.headings
+            losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none") * (roles != HEADING)
         # Each document counts the same, however long its summary.
         loss, picked = (layout.documents.mean(torch.stack([losses, labels], 1)) * layout.documents.weights).T
         return (loss / picked.clamp(min=1)).mean() + _WORD_LOSS * self._word_loss(weights, summary, batch)

@@ -21,7 +21,7 @@ from nsum.document import Document
 from nsum.encode import encode
 from nsum.errors import InputError
 from nsum.evaluation.protocol import default_words, follows_duc
-from nsum.features import FLAG_BITS, features
+from nsum.features import features
 from nsum.page import outline
 from nsum.score import word_runs
 from nsum.split import HEADING, split
@@ -35,7 +35,6 @@ _SETTINGS = (
     "language vectors dim vocabulary word2vec_epochs titles ciphered validation_share validation_limit seed".split()
 )
 _SAMPLED_WORDS = 1_000
-_FLAG_BITS = np.array(FLAG_BITS, np.float32)
 
 
 def prepare(
@@ -131,7 +130,7 @@ def _rows(
         references = tuple(text.translate(cipher) for text in references)
     text = encode([segments], vocabulary)
     layout = outline(arrays, text.roles, text.segment_bounds, config.page_len)
-    found = features(arrays, text, layout, *word_runs(arrays, text), vocabulary.rarity, _FLAG_BITS)
+    found = features(arrays, text, layout, *word_runs(arrays, text), vocabulary.rarity)
     sampled = generator.permutation(len(text.ids))[:_SAMPLED_WORDS]
     return {
         "ids": text.ids,
