@@ -184,7 +184,8 @@ def test_the_word_cache_is_bounded(monkeypatch):
 def test_every_method_shares_budgets_repeats_and_queries(name):
     summarizer = Summarizer(method=name)
     assert summarizer.summarize(SENTENCES * 2, sentences=8).text == "\n".join(SENTENCES)
-    assert summarizer.summarize(SENTENCES, sentences=1, query="sand").text == SENTENCES[2]
+    asked = summarizer.summarize([*SENTENCES[:2], "Crabs dig granite."], sentences=1, query="granite")
+    assert asked.text == "Crabs dig granite."
     assert 0 < len(summarizer.summarize(SENTENCES, words=7).text.split()) <= 7
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -50,9 +51,10 @@ class Experiment:
             for kind, name in dict.fromkeys(self.systems)
         ]
         if self.baselines:
-            options = {"ranked": self.ranked, "language": self.language}
             entries.append(Entry("first-words", lambda example: first_words(example.text, words)))
-            entries.append(Entry("oracle", lambda example: oracle(example, scorer, words, **options)))
+            entries.append(
+                Entry("oracle", partial(oracle, scorer=scorer, words=words, ranked=self.ranked, language=self.language))
+            )
         flags = {f"budget:{words}": not self.cut, "titles": self.titles, "queries": self.queries}
         settings = [f"terms:{'ranked' if self.ranked else 'whole'}", f"lang:{self.language}", *filter(flags.get, flags)]
         return compare(

@@ -2,7 +2,7 @@
 
 import threading
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +19,7 @@ SHORT = 200  # up to so many sentences a full matrix of their similarities is th
 
 _STOP, _MARKER = -1, -2
 _CACHED_WORDS = 200_000
+_BLOCK = 400
 
 
 class Terms(NamedTuple):
@@ -92,9 +93,12 @@ class Analyzer(dict[str, int]):
         self[word] = key
         return key
 
-    def terms(self, sentences: Sequence[str]) -> Terms:
+    def _keys(self, sentences: Sequence[str]) -> np.ndarray:
         words = spell_words(sentences)
-        found = np.fromiter(map(self.__getitem__, words), np.int64, len(words))
+        return np.fromiter(map(self.__getitem__, words), np.int64, len(words))
+
+    def terms(self, sentences: Sequence[str]) -> Terms:
+        found = in_blocks(self._keys, sentences)
         owner = (found == _MARKER).cumsum() - 1
         place = (found >= 0).nonzero()[0]
         keys, word_term, totals = np.unique(found[place], return_inverse=True, return_counts=True)
@@ -103,6 +107,11 @@ class Analyzer(dict[str, int]):
         sentence, term = np.divmod(cells, max(len(keys), 1))
         lengths = np.bincount(owner) - 1
         return Terms(lengths, totals, keys, place, word_sentence, word_term, sentence, term, count.astype(float))
+
+
+def in_blocks(compute: Callable[[Sequence[str]], np.ndarray], sentences: Sequence[str]) -> np.ndarray:
+    """Join the results for blocks of sentences, whose characters and words fit the processor's cache."""
+    return np.concatenate([compute(sentences[start : start + _BLOCK]) for start in range(0, len(sentences), _BLOCK)])
 
 
 @cache
