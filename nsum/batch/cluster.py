@@ -5,6 +5,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -64,6 +65,8 @@ def run_on_cluster(
                 yield future.result()
             except KilledWorker:
                 lost.append(one_line(first))
+            except CancelledError as error:
+                raise NsumError(f"the scheduler at {address} went away; start it again and add --resume") from error
             submit(1)
     for leftover in folder.glob(".part-*"):  # from workers that were killed while writing
         leftover.unlink(missing_ok=True)
@@ -127,10 +130,10 @@ def _report(part: Path) -> ShardReport:
 
 def _describe(job: Job, sources: Sequence[str]) -> str:
     """Everything that decides what the parts hold."""
-    digest = hashlib.sha256()
+    digest, named = hashlib.sha256(), set(sources)
     model = [job.settings["model"]] if job.settings.get("model") else []
     for file in list_files([*sources, *model]):
-        if file.path in sources and not is_url(file.path) and not os.path.lexists(file.path):
+        if file.path in named and not is_url(file.path) and not os.path.lexists(file.path):
             raise InputError(f"{file.path}: no such file or directory")
         status = Path(file.path).stat() if os.path.isfile(file.path) else None  # noqa: PTH113
         digest.update(ascii((file.path, status and (status.st_size, status.st_mtime_ns))).encode())

@@ -54,8 +54,11 @@ def run_here(job: Job, sources: Sequence[str], output: Path | None, jobs: int, *
 
 
 def run_remotely(job: Job, sources: Sequence[str], folder: Path, address: str, *, resume: bool, show: bool) -> int:
+    import logging
+
     from nsum.batch.cluster import run_on_cluster
 
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # a lost scheduler gets our one line instead
     for name in ("model", "encoder"):  # the workers have another working folder
         if name in job.settings and Path(job.settings[name]).exists():
             job.settings[name] = str(Path(job.settings[name]).resolve())
