@@ -103,13 +103,16 @@ def test_long_pdf_slides_without_a_request_and_a_click_scrolls(page):
     expect(page.locator("#source")).to_contain_text("100 pages")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    page.get_by_role("slider").fill("40")
-    expect_summary(page, read_bytes(data, "boats.pdf"), sentences=40)
+    document = read_bytes(data, "boats.pdf")
+    page.get_by_role("slider").fill("100")
+    expect_summary(page, document, sentences=100)
     assert not requests
 
-    page.get_by_label("Focus on").fill("molamomomolamomolamomomo")  # boat 2999, the last
-    link = page.locator("#sentences a", has_text="molamomomolamomolamomomo")
-    expect(link).to_contain_text("p. 100")
+    page.get_by_label("Focus on").fill("momola")
+    expect_summary(page, document, sentences=100, query="momola")
+    last = nsum.summarize(document, sentences=100, query="momola").sentences[-1]
+    link = page.locator("#sentences a").last
+    expect(link).to_contain_text(f"p. {last.source_page}")
     target = page.locator(link.get_attribute("href"))
     expect(target).not_to_be_in_viewport()
     link.click()
