@@ -43,7 +43,7 @@ class Runs:
         return keys + self.owners * 2**32
 
     def split_at(self, opens: Tensor) -> "Runs":
-        return self.from_opens(opens.scatter(0, self.starts, True))
+        return self.from_opens(opens.long().scatter(0, self.starts, 1))
 
     def split_every(self, length: int, places: Tensor) -> "Runs":
         return self.from_opens(places % length == 0)

@@ -1,0 +1,109 @@
+"""Runs an exported file as an app would, on one thread, in a process that cannot import nsum.
+
+    python export_host.py TARGET FILE < job.json > results.json
+
+The job is {"documents": [...], "repeats": N}. TARGET "library" times nsum itself in the same way.
+"""
+
+import json
+import os
+import re
+import sys
+import time
+import warnings
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+warnings.simplefilter("ignore")
+
+
+def torch_host(lite):
+    import torch
+    from torch.jit.mobile import _load_for_lite_interpreter
+
+    def load(file):
+        module = (_load_for_lite_interpreter if lite else torch.jit.load)(file)
+        summarize = partial(module.run_method, "summarize") if lite else module.summarize
+
+        def calls(document):
+            paragraphs, others = document["paragraphs"], ("", document["headings"])
+            if all(paragraphs) or not lite:
+                return {
+                    "probabilities": partial(module, paragraphs, *others),
+                    "summary": partial(summarize, paragraphs, document["words"], *others),
+                }
+            # Python's binding of the mobile interpreter cannot pass an empty list, so a blank sentence fills it.
+            filled = [paragraph or [""] for paragraph in paragraphs]
+            real = [index for index, text in enumerate(chain.from_iterable(filled)) if text]
+            return {
+                "probabilities": lambda: module(filled, *others)[real],
+                "summary": lambda: list(map(real.index, summarize(filled, document["words"], *others))),
+            }
+
+        return calls
+
+    return load, torch.inference_mode()
+
+
+def onnx_host():
+    import numpy as np
+    import onnxruntime
+
+    def load(file):
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+
+        def calls(document):
+            inputs = {name: np.array(values, np.int32) for name, values in document["inputs"].items()}
+            return {"probabilities": lambda: session.run(None, inputs)[0]}
+
+        return calls
+
+    return load, warnings.catch_warnings()
+
+
+def library_host():
+    from nsum import Summarizer
+
+    def load(file):
+        summarize = Summarizer(file).summarize
+        return lambda document: {"summary": partial(summarize, document["text"], words=document["words"])}
+
+    return load, warnings.catch_warnings()
+
+
+def peak_megabytes():
+    status = Path("/proc/self/status")
+    return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024 if status.exists() else None
+
+
+def best_seconds(call, repeats):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main(target, file):
+    if target != "library":
+        sys.modules["nsum"] = None
+    job = json.load(sys.stdin)
+    load, context = {"library": library_host, "onnx": onnx_host}.get(target, partial(torch_host, target == "lite"))()
+    before, start = peak_megabytes(), time.perf_counter()
+    calls = load(file)
+    results = {"load": time.perf_counter() - start, "runtime_memory": before, "documents": []}
+    with context:
+        for document in job["documents"]:
+            run = partial(best_seconds, repeats=job["repeats"]) if job.get("repeats") else lambda call: call()
+            results["documents"].append({name: run(call) for name, call in calls(document).items()})
+    results["memory"] = peak_megabytes()
+    json.dump(results, sys.stdout, default=lambda array: array.tolist())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

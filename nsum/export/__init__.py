@@ -1,0 +1,59 @@
+"""Writes a model as one file that an app runs without nsum or Python."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from nsum.errors import InputError, needs_extra
+from nsum.files import atomic_path
+
+if TYPE_CHECKING:
+    from nsum.model import Model
+
+TARGETS = ("torchscript", "lite", "onnx")
+
+
+class Report(NamedTuple):
+    size: int  # bytes
+    difference: float  # the largest between the file's probabilities and the library's, on the check's documents
+
+
+def export(
+    out: str | os.PathLike[str],
+    *,
+    to: str,
+    model: "str | os.PathLike[str] | Model | None" = None,
+    quantize: bool = False,
+    overwrite: bool = False,
+) -> Report:
+    """Write `model`, by default the shipped one, to `out`. A file that disagrees with the library is not kept."""
+    from nsum.model import Model, load  # `nsum export --help` loads no NumPy
+
+    if to not in TARGETS:
+        raise InputError(f"unknown target {to!r}: use one of {', '.join(TARGETS)}")
+    path = Path(out)
+    if path.exists() and not path.is_file():
+        raise InputError(f"{out} is not a file; an exported model is one file")
+    if path.exists() and not overwrite:
+        raise InputError(f"{out} exists; choose another name or add --overwrite")
+    if isinstance(model, (str, os.PathLike)) and path.resolve() == Path(model).resolve():
+        raise InputError(f"{out} is the model itself; choose another name")
+    model = model if isinstance(model, Model) else load(model)
+    # torch warns that TorchScript is deprecated, and of every shape that a trace reads. The check covers the latter.
+    with needs_extra("export", "export"), warnings.catch_warnings(action="ignore"), atomic_path(path) as partial:
+        from nsum.export.check import check
+        from nsum.export.network import Network
+
+        network = Network(model, quantize=quantize)
+        if to == "onnx":
+            from nsum.export import onnx
+
+            onnx.write(network, partial)
+            runner = onnx.runner(partial, model.vocabulary)
+        else:
+            from nsum.export import torchscript
+
+            torchscript.write(network, partial, lite=to == "lite")
+            runner = torchscript.runner(partial, lite=to == "lite")
+        return Report(partial.stat().st_size, check(runner, network))
