@@ -86,10 +86,11 @@ class Overlap:
         clipped = np.minimum(wanted[:, self.gram], self.count).sum(axis=0)
         return np.bincount(self.cell, clipped, 2 * len(self.tokens)).reshape(-1, 2) / len(wanted)
 
-    def oracle(self, words: int | None, *, overflow: bool = False) -> list[int]:
+    def oracle(self, words: int | None, *, overflow: bool = False, thrift: float = 0) -> list[int]:
         """Return the sentences that greedily raise ROUGE-1 plus ROUGE-2 most within `words`, in the order picked.
 
         With `overflow` the last one may cross the budget, and is valued by the share of it that fits.
+        A gain in F1 is divided by the sentence's length to the power `thrift`: 0.5 spends a budget best.
         """
         wanted = self.wanted.copy()
         sizes = np.maximum(self.tokens[:, None] - np.arange(2), 0)
@@ -104,7 +105,7 @@ class Overlap:
             denominator = self.totals if self.recall else (self.totals + size + sizes * share) / 2
             values = ((hits + gains) / np.maximum(denominator, 1)).sum(axis=1)
             # Recall never falls, so there it is the gain for each word spent that matters.
-            merits = (values - best) / (lengths * share[:, 0]) if self.recall else values - best
+            merits = (values - best) / (lengths * share[:, 0]) ** (1 if self.recall else thrift)
             merits[~(free if overflow else free & (lengths <= room))] = 0
             index = int(merits.argmax())
             if merits[index] <= 1e-12:

@@ -104,6 +104,12 @@ def test_the_oracle_skips_repeats_and_what_does_not_fit():
     assert overlap.oracle(7, overflow=True) == [1, 3]
 
 
+def test_a_thrifty_oracle_prefers_two_short_sentences_to_one_that_fills_the_budget():
+    overlap = Scorer().overlap(["a b c d e f x y", "a b c d", "e f g h"], ["a b c d e f g h"])
+    assert overlap.oracle(8) == [0]
+    assert overlap.oracle(8, thrift=1) == [1, 2]
+
+
 @pytest.mark.parametrize(("sentences", "reference"), [([], "a b"), (["c d"], "a b"), (["a b"], "?!"), (["?"], "a")])
 def test_the_oracle_picks_nothing_when_nothing_overlaps(sentences, reference):
     assert Scorer().overlap(sentences, [reference]).oracle(10) == []

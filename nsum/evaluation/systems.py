@@ -51,7 +51,7 @@ def as_system(summarizer: "Summarizer", *, ranked: bool = False) -> Callable[...
 def oracle(example: Example, scorer: Scorer, words: int, *, ranked: bool = False, language: str = "en") -> str:
     """The summary that greedy choice reaches when it knows the references."""
     sentences = split(Document(clean(example.text)), language).sentences()
-    chosen = scorer.overlap(sentences, example.summaries).oracle(words, overflow=ranked)
+    chosen = scorer.overlap(sentences, example.summaries).oracle(words, overflow=ranked, thrift=0.5)
     return "\n".join(sentences[index] for index in (chosen if ranked else sorted(chosen)))
 
 
