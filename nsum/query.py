@@ -1,4 +1,4 @@
-"""Steers scores toward a question or a topic."""
+"""Steers the choice of sentences toward a question or a topic."""
 
 import numpy as np
 
@@ -6,14 +6,72 @@ from nsum.analysis import Scored
 from nsum.layout import scrub
 from nsum.model import Model
 from nsum.split import HEADING, Segments
-from nsum.words import find_words
+from nsum.vocabulary import FIRST_WORD_ROW
+from nsum.words import Words, find_words
+
+# These ask for a summary; they do not name its topic.
+_ASKING = find_words(
+    [
+        "what who whom whose why how when where which did does do is are was were of on about the and please tell me"
+        " summarize summarise summary describe explain discuss discussed discussing discussion think say said"
+    ]
+).hashes
+_MOST_WORDS = 64
+_COMMON = 0.15  # a rarity below which a word alone is no match
+NEAR = 0.75  # the cosine from which a word counts toward a query's word
+NEAR_WEIGHT = 0.5
+REACH = (40, 250)  # words on either side that make a sentence's neighbourhoods
+MIX = (0.3, 0.3, 1.0)  # of the sentence's own match and of its neighbourhoods'
+FLOOR = 0.3
+POWER = 1.0
+PRIOR = 1.0
+SAT = 1.2
+SHORT = 2000
 
 
 def steer(scored: Scored, segments: Segments, query: str, model: Model) -> Scored:
-    words, asked = find_words(segments.texts), find_words([scrub(query)])
-    rarity = model.vocabulary.rarity[model.vocabulary.rows(asked.hashes, asked.spans)]
-    hits = np.add.reduceat(np.isin(words.stems, asked.stems[rarity > 0.3]), words.bounds[:-1], dtype=float)
-    hits = hits[np.array(segments.roles) != HEADING]
-    if not hits.any():
+    """Weigh each sentence's merit by how well it and its surroundings match `query`."""
+    words = find_words(segments.texts)
+    matches, rarity = _matches(words, find_words([scrub(query)]), model)
+    if not matches[:, rarity > _COMMON].any():
         return scored._replace(query_matched=False)
-    return scored._replace(merits=scored.merits * (0.1 + hits), query_matched=True)
+    sizes = np.diff(words.bounds)
+    holders = np.minimum(matches, 1).sum(0)
+    weights = rarity * np.log(1 + (len(sizes) - holders + 0.5) / (holders + 0.5))
+    totals = np.vstack([np.zeros(len(weights)), matches.cumsum(0)])
+    middles = words.bounds[:-1] + sizes / 2
+    counts = [matches]
+    for reach in REACH:
+        reach = min(reach, reach * len(words.hashes) / SHORT)
+        counts.append(totals[middles.searchsorted(middles + reach)] - totals[middles.searchsorted(middles - reach)])
+    relevance = np.zeros(len(sizes))
+    for share, count in zip(MIX, counts, strict=True):
+        found = (count / (count + SAT)) @ weights  # as in BM25, a word's second match counts less than its first
+        relevance += share * found / found.max()
+    relevance = relevance[np.array(segments.roles) != HEADING]
+    # Some methods score a sentence 0, which no match could lift.
+    prior = (scored.merits + 0.02 * scored.merits.max()) ** PRIOR
+    return scored._replace(merits=prior * (FLOOR + relevance) ** POWER, query_matched=True)
+
+
+def _matches(words: Words, asked: Words, model: Model) -> tuple[np.ndarray, np.ndarray]:
+    """Return how often each segment has each of the query's words or one near it (segments, asked), and their rarity."""
+    vocabulary, vectors = model.vocabulary, model.weights["vectors"]
+    rows = vocabulary.rows(asked.hashes, asked.spans)
+    rarity = np.where(rows < FIRST_WORD_ROW, 1, vocabulary.rarity[rows])
+    topical = np.flatnonzero(~np.isin(asked.hashes, _ASKING))  # the marker goes with them
+    topical = topical[np.unique(asked.stems[topical], return_index=True)[1]]
+    topical = topical[np.argsort(-rarity[topical], kind="stable")[:_MOST_WORDS]]
+    hashes, firsts, distinct = np.unique(words.hashes, return_index=True, return_inverse=True)
+
+    def directions(rows: np.ndarray) -> np.ndarray:
+        chosen = vectors[rows] * ((rows >= FIRST_WORD_ROW) & (vocabulary.rarity[rows] > 0.5))[:, None]
+        return chosen / (np.linalg.norm(chosen, axis=1, keepdims=True) + 1e-9)
+
+    cosines = directions(vocabulary.rows(hashes, words.spans[firsts])) @ directions(rows[topical]).T
+    likeness = NEAR_WEIGHT * np.maximum(cosines - NEAR, 0) / (1 - NEAR)
+    likeness[words.stems[firsts, None] == asked.stems[topical]] = 1
+    matches = np.zeros((len(words.bounds) - 1, len(topical)))
+    matching = np.flatnonzero(likeness.any(1)[distinct])
+    np.add.at(matches, words.bounds.searchsorted(matching, "right") - 1, likeness[distinct[matching]])
+    return matches, rarity[topical]

@@ -49,7 +49,7 @@ def score(xp: Backend, weights: Weights, text: Encoded, page_len: int) -> Scores
         probabilities = sigmoid(xp, logits)
     else:
         log_probabilities, summary = dense(xp, weights, vectors, layout)
-        probabilities = xp.exp(log_probabilities)
+        probabilities = xp.exp(xp.minimum(log_probabilities, 0.0))
     chances = sigmoid(xp, word_logits(weights, summary, documents, word_vectors, found.word_statistics))
     return Scores(probabilities, chances, found)
 

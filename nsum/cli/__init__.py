@@ -41,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (NsumError, OSError) as error:
-        print(f"nsum: {error}", file=sys.stderr)
+        from nsum.render.text import one_line
+
+        print(f"nsum: {one_line(str(error))}", file=sys.stderr)
         return 1
     return status

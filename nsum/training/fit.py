@@ -46,7 +46,7 @@ class _Task(lightning.LightningModule):
         self._losses: list[Tensor] = []
 
     def train_dataloader(self) -> DataLoader[Batch]:
-        return DataLoader(Batches(self.store, self.config, self.current_epoch), batch_size=None)
+        return DataLoader(Batches(self.store, self.config, len(self.progress["history"])), batch_size=None)
 
     def configure_optimizers(self) -> Any:
         config = self.config
@@ -67,7 +67,7 @@ class _Task(lightning.LightningModule):
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def on_train_epoch_start(self) -> None:
-        torch.manual_seed(hash((self.config.seed, self.current_epoch, self.global_rank)) % 2**63)
+        torch.manual_seed(hash((self.config.seed, len(self.progress["history"]), self.global_rank)) % 2**63)
         self._losses = []
 
     def training_step(self, batch: Batch) -> Tensor:

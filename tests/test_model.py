@@ -1,0 +1,69 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from nsum import ModelError, Summarizer
+from nsum.model import SHIPPED, load
+
+
+def rewritten(source, target, **changes):
+    with np.load(source) as archive, target.open("wb") as file:
+        np.savez(file, **(dict(archive) | changes))
+    return target
+
+
+def test_a_saved_model_gives_the_same_scores(tiny_model, tmp_path, article):
+    load(tiny_model).save(tmp_path / "copy")
+    assert Summarizer(tmp_path / "copy").analyze(article).sentences == Summarizer(tiny_model).analyze(article).sentences
+
+
+def test_saving_never_replaces_a_model_unasked(tiny_model, tmp_path):
+    path = tmp_path / "model"
+    path.write_text("precious")
+    with pytest.raises(ModelError, match="exists already"):
+        load(tiny_model).save(path)
+    assert path.read_text() == "precious"
+    load(tiny_model).save(path, overwrite=True)
+    assert load(path).page_len == 8
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_newer_format_is_refused(tiny_model, tmp_path):
+    metadata = np.frombuffer(json.dumps({"format_version": 99}).encode(), np.uint8)
+    with pytest.raises(ModelError, match=r"format 99 .* upgrade nsum"):
+        load(rewritten(tiny_model, tmp_path / "newer", metadata=metadata))
+
+
+@pytest.mark.parametrize("output", [np.array([{"a": "pickle"}]), np.zeros(3), np.full((10, 1), np.nan)])
+def test_wrong_weights_are_refused(tiny_model, tmp_path, output):
+    with pytest.raises(ModelError, match="wrong"):
+        load(rewritten(tiny_model, tmp_path / "wrong", output=output))
+
+
+def test_damage_gives_an_error_or_changes_nothing(tiny_model, tmp_path):
+    data, generator, refused = tiny_model.read_bytes(), random.Random(0), 0
+    for trial in range(200):
+        at = generator.randrange(len(data))
+        path = tmp_path / f"damaged{trial}"
+        path.write_bytes(data[:at] if trial % 4 == 0 else data[:at] + bytes([data[at] ^ 16]) + data[at + 1 :])
+        try:
+            weights = load(path).weights
+        except ModelError as error:
+            refused += path.name in str(error)
+        else:
+            assert all(np.array_equal(weights[name], weight) for name, weight in load(tiny_model).weights.items())
+    assert refused > 150
+
+
+def test_a_missing_model_is_named(tmp_path):
+    with pytest.raises(ModelError, match="absent: there is no model"):
+        Summarizer(tmp_path / "absent")
+
+
+def test_the_shipped_model_is_small_and_describes_itself():
+    metadata = load().metadata
+    assert SHIPPED.stat().st_size <= 8_000_000
+    assert metadata["config"]["network"] == "tied"
+    assert metadata["trained_on"] and not any("duc" in name or "bbc" in name for name in metadata["trained_on"])

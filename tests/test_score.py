@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nsum import arrays, tensors
+from nsum.document import Document
+from nsum.encode import Encoded, encode
+from nsum.model import SHIPPED, load
+from nsum.page import outline, padded
+from nsum.score import score
+from nsum.split import split
+
+
+def assert_backends_agree(model, texts):
+    text = encode([split(Document(text)) for text in texts], model.vocabulary)
+    ours = score(arrays, model.weights, text, model.page_len)
+    weights = {name: torch.tensor(weight) for name, weight in model.weights.items()}
+    theirs = score(tensors, weights, Encoded(*map(torch.tensor, text)), model.page_len)
+    np.testing.assert_allclose(ours.probabilities, theirs.probabilities, atol=1e-5)
+    np.testing.assert_allclose(ours.chances, theirs.chances, atol=1e-4)
+
+
+def test_numpy_and_torch_agree(tiny_model, article):
+    for model in load(tiny_model), load(SHIPPED):
+        assert_backends_agree(model, [article])
+        assert_backends_agree(model, ["One.", article, "渡轮清晨离开港口。Паром ушёл.", article * 3])
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=30))
+def test_occurrences_match_a_plain_count(keys):
+    expected = [
+        [keys.index(key) for key in keys],
+        [max((at for at in range(index) if keys[at] == key), default=-1) for index, key in enumerate(keys)],
+        [len(keys) - 1 - keys[::-1].index(key) for key in keys],
+        [keys.count(key) for key in keys],
+    ]
+    assert [found.tolist() for found in arrays.occurrences(np.array(keys))] == expected
+    assert [found.tolist() for found in tensors.occurrences(torch.tensor(keys))] == expected
+
+
+def test_pages_are_zero_padded_and_never_span_documents():
+    pages = outline(arrays, np.zeros(7, int), np.array([0, 4, 7]), 3).pages
+    vectors, mask = padded(arrays, pages, np.arange(1.0, 8)[:, None], np.arange(3))
+    assert vectors[:, :, 0].tolist() == [[1, 2, 3], [4, 0, 0], [5, 6, 7]]
+    assert mask.tolist() == [[1, 1, 1], [1, 0, 0], [1, 1, 1]]
+
+
+def test_padding_never_changes_a_score(tiny_model):
+    model = load(tiny_model)
+    text = encode([split(Document("The river rose. The cellar flooded. Bakers kept count."))], model.vocabulary)
+    weights, page_len = dict(model.weights), model.page_len
+    if "digest" in weights:
+        page_len = 200
+    else:  # the weights of the padded slots
+        weights["input"] = np.concatenate([weights["input"][: 3 * 6], weights["input"][3 * 6 :] + 9])
+        weights["output_bias"] = weights["output_bias"] + 9 * (np.arange(page_len, dtype=np.float32) >= 3)
+    before = score(arrays, model.weights, text, model.page_len).probabilities
+    assert score(arrays, weights, text, page_len).probabilities == pytest.approx(before, abs=1e-6)
+    assert "digest" in weights or before.sum() == pytest.approx(1, abs=1e-5)

@@ -1,0 +1,231 @@
+import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nsum
+from nsum import Document, InputError, Summarizer
+from nsum.standalone import leans_back
+from nsum.words import count_words
+
+NOUNS = (
+    "river cellar flour baker ledger gauge wall pond mud town bridge mill storm road field barn quay boat net".split()
+)
+
+
+def filler(sentences, seed=0):
+    generator = random.Random(seed)
+    return ["The {} near the {} faces the {} by the {}.".format(*generator.sample(NOUNS, 4)) for _ in range(sentences)]
+
+
+def indices(sentences):
+    return [sentence.index for sentence in sentences]
+
+
+PROSE = st.lists(
+    st.sampled_from([*NOUNS[:5], "He", "But", "The", ".", ".", "?", "\n", "港口", "。", "(a)", " "]), max_size=120
+)
+OPTIONS = st.fixed_dictionaries(
+    {},
+    optional={
+        "words": st.integers(1, 40),
+        "sentences": st.integers(1, 6),
+        "chars": st.integers(1, 200),
+        "ratio": st.floats(0.01, 1),
+        "threshold": st.floats(0, 1),
+        "per_page": st.integers(1, 9),
+        "title": st.text(max_size=20),
+        "query": st.text(max_size=20) | st.sampled_from(NOUNS),
+        "trim": st.booleans(),
+        "discount": st.booleans(),
+        "repair": st.booleans(),
+    },
+)
+
+
+@pytest.mark.parametrize("method", ["neural", "lexrank"])
+@given(text=st.text(st.characters(exclude_categories=())) | PROSE.map(" ".join), options=OPTIONS)
+def test_any_text_keeps_every_promise(tiny_model, method, text, options):
+    summarizer = Summarizer(tiny_model, method)
+    summary = summarizer.summarize(text, **options)
+    chosen, available = summary.sentences, len(summarizer.analyze(text).sentences)
+    assert bool(chosen) == bool(summary.document.text.strip())
+    assert indices(chosen) == sorted(set(indices(chosen)))
+    assert len({sentence.text for sentence in chosen}) == len(chosen)
+    assert all(summary.document.text[each.start : each.end] == each.text and 0 <= each.score <= 1 for each in chosen)
+    assert count_words(summary.text) <= options.get("words", np.inf)
+    assert len(summary.text) <= options.get("chars", np.inf)
+    assert len(chosen) <= min(options.get("sentences", np.inf), max(1, options.get("ratio", 1) * available + 1e-6))
+    assert len(chosen) == 1 or all(each.score >= options.get("threshold", 0) for each in chosen)
+
+
+@pytest.mark.parametrize("wanted", [1, 2, 7, 40, 300])
+def test_a_count_of_sentences_is_the_start_of_the_ranking(wanted):
+    text, summarizer = " ".join(dict.fromkeys(filler(400))), Summarizer()
+    chosen = summarizer.summarize(text, sentences=wanted).sentences
+    assert indices(chosen) == sorted(indices(islice(summarizer.rank(text), wanted)))
+    assert len(chosen) == wanted
+
+
+def test_a_generous_budget_takes_everything(article):
+    everything = Summarizer().analyze(article).sentences
+    for options in {"words": 10**30}, {"chars": 10**6}, {"ratio": 1}, {"threshold": 0}:
+        assert list(nsum.summarize(article, **options).sentences) == everything
+
+
+def test_a_long_budget_is_nearly_filled():
+    assert 2_900 < count_words(nsum.summarize(filler(1_000), words=3_000).text) <= 3_000
+
+
+def test_a_sentence_that_fits_is_preferred_to_a_cut_one():
+    assert nsum.summarize([*filler(200), "Boats sank."], words=3).text == "Boats sank."
+
+
+def test_the_best_sentence_is_cut_when_none_fits():
+    text = "The ferry left the harbour at dawn."
+    assert [nsum.summarize(text, **limit).text for limit in ({"words": 3}, {"chars": 12}, {"chars": 2})] == [
+        "The ferry left",
+        "The ferry",
+        "Th",
+    ]
+    assert nsum.summarize("渡轮清晨离开港口。", words=4).text == "渡轮清晨"
+
+
+def test_the_default_length_suits_a_note_and_a_book():
+    assert [len(nsum.summarize(filler(size)).sentences) for size in (3, 30, 20_000)] == [1, 4, 40]
+
+
+def test_per_page_takes_the_best_of_each_page(tiny_model):
+    summarizer, text = Summarizer(tiny_model), filler(20)
+    scored = summarizer.analyze(text).sentences
+    best = [max((each for each in scored if each.page == page), key=lambda each: each.score) for page in range(3)]
+    assert list(summarizer.summarize(text, per_page=1).sentences) == best
+
+
+@pytest.mark.parametrize("per_page", [1, 3, 8, 50])
+def test_per_page_repeats_until_the_budget_holds(tiny_model, per_page):
+    assert 0 < count_words(Summarizer(tiny_model).summarize(filler(300), per_page=per_page, words=40).text) <= 40
+
+
+def test_a_key_sentence_on_the_last_page_can_win():
+    key = "In conclusion, our results show that the river wall protects the town and the bridge from the storm."
+    summary = nsum.summarize("\n".join([*filler(2_000), "Conclusions", key]), sentences=5)
+    assert summary.sentences[-1].text == key
+    assert summary.sentences[-1].page == 50
+
+
+def test_what_repeats_a_chosen_sentence_is_discounted():
+    text = [
+        "The flood closed the town bridge and the town school on Tuesday.",
+        "The flood closed the town bridge and the town school on Tuesday morning.",
+        "Engineers will inspect the bridge for damage once the flood drops.",
+    ]
+    assert 2 in indices(nsum.summarize(text, sentences=2).sentences)
+    assert indices(nsum.summarize(text, sentences=2, method="frequency").sentences) == [0, 1]
+    assert 2 in indices(nsum.summarize(text, sentences=2, method="frequency", discount=True).sentences)
+
+
+def test_repair_leaves_fewer_dangling_openings():
+    def dangling(repair):
+        found = 0
+        for seed in range(20):
+            text = [line.replace("The", "This") if index % 2 else line for index, line in enumerate(filler(40, seed))]
+            chosen = indices(nsum.summarize(text, sentences=8, repair=repair).sentences)
+            found += sum(index % 2 and index - 1 not in chosen for index in chosen)
+        return found
+
+    assert dangling(True) < dangling(False) / 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "leans"),
+    [
+        ("He left.", True),
+        ("However, no.", True),
+        ("This paper is short.", False),
+        ("Heat rose.", False),
+        ("So-called.", False),
+    ],
+)
+def test_tells_a_dangling_opening(sentence, leans):
+    assert leans_back(sentence) is leans
+
+
+def test_trimming_spends_the_saved_words():
+    text = [f"{line[:-1]} (Venn et al., 2019; Pell and Tarn, 2020)." for line in filler(20)]
+    plain, trimmed = (nsum.summarize(text, words=45, trim=trim) for trim in (False, True))
+    assert len(trimmed.sentences) > len(plain.sentences)
+    assert "Venn" not in trimmed.text and all("Venn" in each.text for each in trimmed.sentences)
+
+
+def test_a_title_informs_the_model_and_is_never_picked(article):
+    title, _, body = article.partition("\n")
+    apart, inline, without = (
+        Summarizer().analyze(*given[:1], title=given[1]) for given in [(body, title), (article, None), (body, None)]
+    )
+    assert [each.score for each in apart.sentences] == [each.score for each in inline.sentences]
+    assert [each.score for each in apart.sentences] != [each.score for each in without.sentences]
+    assert [each.text for each in apart.sentences] == [each.text for each in without.sentences]
+
+
+def test_a_list_of_sentences_is_not_split_again():
+    text = ["One. Two.", "no full stop", "Line\nbreak."]
+    assert [each.text for each in Summarizer().analyze(text).sentences] == ["One. Two.", "no full stop", "Line break."]
+
+
+def test_source_pages_follow_the_offsets():
+    document = Document("First page ends. Second page begins.", page_starts=(0, 17))
+    assert [each.source_page for each in Summarizer().analyze(document).sentences] == [1, 2]
+
+
+@pytest.mark.parametrize("options", [{}, {"words": 30}, {"ratio": 0.5, "query": "flour"}, {"per_page": 2}])
+def test_many_gives_exactly_what_single_calls_give(tiny_model, article, options):
+    texts = [article, "", "One.", filler(9), article[:900], "渡轮离开港口。港口很大。", " ".join(filler(3_000))] * 3
+    for summarizer in Summarizer(), Summarizer(tiny_model):
+        assert list(summarizer.summarize_many(texts, **options)) == [
+            summarizer.summarize(each, **options) for each in texts
+        ]
+
+
+def test_many_is_lazy_and_loses_nothing_before_a_bad_text():
+    endless = (f"Boat {number} left." for number in count())
+    assert next(Summarizer().summarize_many(endless)).text == "Boat 0 left."
+    summaries = Summarizer().summarize_many(["Fine.", None])
+    assert next(summaries).text == "Fine."
+    with pytest.raises(InputError, match="NoneType"):
+        next(summaries)
+
+
+def test_a_summarizer_is_safe_across_threads_and_pickles_cheaply(tiny_model):
+    summarizer = Summarizer(tiny_model)
+    texts = [[*filler(50, seed), chr(0x5000 + seed) * 9] for seed in range(60)]
+    with ThreadPoolExecutor(8) as threads:
+        together = list(threads.map(summarizer.summarize, texts))
+    assert len(pickle.dumps(summarizer)) < 500
+    assert together == list(map(pickle.loads(pickle.dumps(summarizer)).summarize, texts))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({name: value} for name in ("words", "sentences", "chars", "per_page") for value in (0, -1, 1.5, True, "3")),
+        *({name: value} for name in ("ratio", "threshold") for value in (-0.1, 1.1, float("nan"), "0.5")),
+        {"method": "magic"},
+        {"language": "english"},
+        {"title": 3},
+        {"query": ["a"]},
+    ],
+)
+def test_a_bad_option_is_named(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        nsum.summarize("The ferry left.", **options)
+
+
+def test_text_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="limit is 50,000,000"):
+        nsum.summarize("a" * 50_000_001)

@@ -1,0 +1,200 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import nsum
+from nsum.cli import main
+from nsum.config import Config, read_settings
+from nsum.model import load
+from nsum.training.labels import sentence_labels
+from nsum.training.network import Network
+from nsum.training.sources import Sources, Spool
+
+ROOT = Path(__file__).parent.parent
+DUC = ROOT / "examples" / "duc"
+SMALL = ["--data", str(DUC), "--epochs", "2", "--hidden", "8", "--dim", "8", "--batch-size", "4"]
+
+
+def train(out, *flags):
+    return main(["train", "--out", str(out), *SMALL, *map(str, flags)])
+
+
+def same_weights(first, second):
+    return all(np.array_equal(weight, load(second).weights[name]) for name, weight in load(first).weights.items())
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    out = tmp_path_factory.mktemp("run") / "model.nsum"
+    assert train(out) == 0
+    return out
+
+
+def test_a_run_leaves_a_model_its_config_and_a_plot(trained, article):
+    metadata = load(trained).metadata
+    assert list(metadata["trained_on"]) == ["duc"]
+    assert metadata["history"][-1]["loss"] < metadata["history"][0]["loss"]
+    folder = Path(f"{trained}.run")
+    assert sorted(path.name for path in folder.iterdir()) == ["config.toml", "training.png"]
+    assert Config(**read_settings(folder / "config.toml")) == Config(**metadata["config"])
+    assert len(nsum.summarize(article, model=trained, sentences=3).sentences) == 3
+
+
+def test_it_learns_a_cue_that_the_opening_lacks(tmp_path, capsys):
+    generator, words = np.random.default_rng(0), [f"w{number}x" for number in range(300)]
+    with (tmp_path / "cue.jsonl").open("w") as file:
+        for _ in range(120):
+            lines = [f"Then {' '.join(generator.choice(words, 9))}." for _ in range(10)]
+            key = generator.integers(3, 10)
+            lines[key] = lines[key].replace("Then", "Verdict")
+            print(json.dumps({"text": " ".join(lines), "summary": lines[key]}), file=file)
+    assert main(["train", "--data", str(tmp_path / "cue.jsonl"), "--out", str(tmp_path / "cue.nsum")]) == 0
+    validation = load(tmp_path / "cue.nsum").metadata["validation"]
+    assert validation["model"][1] > 90 > 10 > validation["first_words"][1]
+    assert f"{validation['first_words'][0]:.2f}" in capsys.readouterr().out
+
+
+def test_runs_repeat_and_the_second_skips_preparation(trained, tmp_path, capsys):
+    assert train(tmp_path / "fresh") == train(tmp_path / "cached") == train(tmp_path / "other", "--seed", 1) == 0
+    assert capsys.readouterr().err.count("using the features prepared") == 1
+    assert same_weights(trained, tmp_path / "fresh") and same_weights(trained, tmp_path / "cached")
+    assert not same_weights(trained, tmp_path / "other")
+
+
+def test_a_killed_run_resumes_to_the_same_model(tmp_path, capsys):
+    flags, out = ["--epochs", "25", "--patience", "25"], tmp_path / "killed"
+    with subprocess.Popen([sys.executable, ROOT / "scripts" / "train.py", "--out", out, *SMALL, *flags]) as process:
+        while not Path(f"{out}.run", "last.ckpt").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.kill()
+    assert train(out, *flags) == train(out, *flags, "--resume", "--hidden", 9) == 1
+    assert ["unfinished run" in line or "cannot resume" in line for line in capsys.readouterr().err.splitlines()].count(
+        True
+    ) == 2
+    assert train(out, *flags, "--resume") == train(tmp_path / "whole", *flags) == 0
+    assert same_weights(out, tmp_path / "whole")
+
+
+def test_stops_early_when_validation_stalls(tmp_path):
+    assert (
+        train(tmp_path / "m", "--epochs", 30, "--patience", 2, "--learning-rate", 0, "--vector-learning-rate", 0) == 0
+    )
+    assert len(load(tmp_path / "m").metadata["history"]) == 3
+
+
+def test_two_processes_train_one_model(tmp_path):
+    command = [sys.executable, "-m", "nsum", "train", "--out", tmp_path / "m", "--devices", "2", *SMALL]
+    subprocess.run(command, check=True, timeout=300)
+    first, second = load(tmp_path / "m").metadata["history"]
+    assert second["loss"] < first["loss"]
+
+
+def test_an_existing_model_is_kept(trained, capsys):
+    before = trained.read_bytes()
+    assert train(trained) == 1
+    assert "--overwrite" in capsys.readouterr().err and trained.read_bytes() == before
+
+
+def test_flags_override_the_config_and_dense_trains(tmp_path):
+    assert train(tmp_path / "m", "--config", ROOT / "configs" / "paper.toml", "--page-len", 5) == 0
+    config = load(tmp_path / "m").metadata["config"]
+    assert (config["network"], config["page_len"], config["hidden"]) == ("dense", 5, 8)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "configs").iterdir()))
+def test_every_config_is_valid(path):
+    settings = read_settings(path)
+    assert settings and all(getattr(Config(**settings), name) == value for name, value in settings.items())
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("pagelen = 3", "unknown key 'pagelen'"),
+        ("seed = 1.5", "whole number"),
+        ("dropout = 2", "dropout"),
+        ("=", "not TOML"),
+    ],
+)
+def test_a_bad_config_is_refused(tmp_path, capsys, toml, message):
+    (tmp_path / "bad.toml").write_text(toml)
+    assert train(tmp_path / "m", "--config", tmp_path / "bad.toml") == 1
+    assert message in capsys.readouterr().err
+
+
+def test_fine_tuning_starts_from_the_model(trained, tmp_path):
+    assert train(tmp_path / "m", "--init", trained, "--learning-rate", 0, "--vector-learning-rate", 0, "--seed", 5) == 0
+    for name, weight in load(trained).weights.items():
+        np.testing.assert_allclose(load(tmp_path / "m").weights[name], weight, atol=1e-4)
+    assert train(tmp_path / "wider", "--init", trained, "--hidden", 9) == 1
+
+
+def test_folded_weights_compute_what_was_trained():
+    generator = np.random.default_rng(0)
+    statistics = generator.normal(3, 2, (50, nsum.features.STATISTICS)).astype(np.float32)
+    statistics[:, 0] = 1
+    network = Network(Config(dim=4), np.zeros((20, 4), np.float32), statistics)
+    inputs = torch.tensor(np.hstack([statistics, generator.normal(size=(50, 4))]), dtype=torch.float32)
+    trained = (inputs - network.mean) / network.scale @ network.weights["digest"].detach()
+    np.testing.assert_allclose(inputs @ network.plain_weights()["digest"], trained, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["glove.txt", "vectors.txt", "vectors.bin", "vectors.kv"])
+def test_vectors_come_from_any_file_that_gensim_reads(tmp_path, name):
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors(5)
+    vectors.add_vectors(["The", "the", "harbour", "new_york", "storm"], np.random.default_rng(0).normal(size=(5, 5)))
+    path = str(tmp_path / name)
+    if name.endswith(".kv"):
+        vectors.save(path)
+    else:
+        vectors.save_word2vec_format(path, binary=name.endswith(".bin"), write_header=name != "glove.txt")
+    assert train(tmp_path / "m", "--vectors", path, "--epochs", 1) == 0
+    model = load(tmp_path / "m")
+    assert (sorted(model.vocabulary.words), model.weights["vectors"].shape[1]) == (["harbour", "storm", "the"], 5)
+    assert model.metadata["config"]["vectors"] == name
+
+
+def test_bad_rows_are_reported_and_the_rest_is_learned(tmp_path, capsys):
+    data = ROOT / "tests" / "cases" / "train-bad-rows.jsonl"
+    assert main(["train", "--data", str(data), "--out", str(tmp_path / "m"), "--epochs", "1"]) == 0
+    assert capsys.readouterr().err.count("skipped") == 3
+    for row in map(json.loads, data.read_text().splitlines()[::4]):
+        assert sentence_labels(row["text"].split(". "), [row["summary"]])[1].min() > 0.5
+
+
+def test_no_document_is_on_both_sides(tmp_path):
+    def corpus(name, numbers, form):
+        (tmp_path / name).write_text(
+            "".join(json.dumps({"text": form.format(n), "summary": "Boat."}) + "\n" for n in numbers)
+        )
+        return [tmp_path / name]
+
+    data = corpus("a.jsonl", [*range(10), *range(10)], "Boat {} left.")
+    sources = Sources(data, corpus("b.jsonl", [0, 1], "BOAT  {} left"), corpus("c.jsonl", [2], "Boat {} left."))
+    spool = Spool(tmp_path / "spool", sources, Config(), print)
+    assert sorted(example.text for example in spool.examples(spool.training)) == [
+        f"Boat {n} left." for n in range(3, 10)
+    ]
+    spool = Spool(tmp_path / "spool", Sources(data), Config(), print)
+    assert sorted([*spool.training, *spool.validation["a"]]) == list(range(10))
+
+
+def test_sweep_compares_page_lengths(tmp_path, capsys):
+    assert main(["sweep", "--out", str(tmp_path), "--page-lens", "3", "10", "--test", str(DUC), *SMALL]) == 0
+    assert [line.split("\t")[0] for line in capsys.readouterr().out.splitlines()] == [
+        "page_len",
+        "3",
+        "10",
+        "first words",
+    ]
+    assert load(tmp_path / "page-3.nsum").page_len == 3
+    assert (tmp_path / "sweep.png").read_bytes().startswith(b"\x89PNG")
