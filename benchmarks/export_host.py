@@ -28,7 +28,7 @@ def torch_host(lite):
         summarize = partial(module.run_method, "summarize") if lite else module.summarize
 
         def calls(document):
-            paragraphs, others = document["paragraphs"], ("", document["headings"])
+            paragraphs, others = document["paragraphs"], ("", document["headings"]) if any(document["headings"]) else ()
             if all(paragraphs) or not lite:
                 return {
                     "probabilities": partial(module, paragraphs, *others),

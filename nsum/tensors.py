@@ -13,7 +13,7 @@ class Runs:
     def __init__(self, bounds: Tensor, items: Tensor) -> None:
         self.bounds, self.starts = bounds, bounds[:-1]
         self.sizes = bounds[1:] - self.starts
-        self.weights = self.sizes.float()[:, None]
+        self.weights = self.sizes.float().unsqueeze(1)
         self.owners = bounds.new_zeros(items.shape[0]).scatter(0, self.starts, 1).cumsum(0) - 1
 
     def mean(self, values: Tensor) -> Tensor:
@@ -26,7 +26,7 @@ class Runs:
     repeat = spread
 
     def lengths(self) -> Tensor:
-        return self.spread(self.weights[:, 0])
+        return self.spread(self.weights.squeeze(1))
 
     def neighbours(self, values: Tensor) -> tuple[Tensor, Tensor]:
         index = indices(values)
@@ -50,7 +50,7 @@ class Runs:
 
     @classmethod
     def from_opens(cls, opens: Tensor) -> "Runs":
-        return cls(torch.cat([opens, opens[:1]]).nonzero()[:, 0], opens)
+        return cls(torch.cat([opens, opens[:1]]).nonzero().squeeze(1), opens)
 
     def matmul(self, values: Tensor, weights: Tensor) -> Tensor:
         if weights.dim() == 2:
@@ -71,11 +71,11 @@ def indices(values: Tensor) -> Tensor:
 
 
 def floats(values: Tensor) -> Tensor:
-    return values.float()
+    return values if values.dtype == torch.float32 else values.float()  # a trace would keep the needless call
 
 
 def rows(values: Sequence[Tensor], width: int) -> Tensor:
-    return torch.cat([value.reshape(-1).float() for value in values]).reshape(-1, width)
+    return torch.cat([floats(value if value.dim() == 1 else value.reshape(-1)) for value in values]).reshape(-1, width)
 
 
 def take(values: Tensor, at: Tensor) -> Tensor:

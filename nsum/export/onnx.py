@@ -38,9 +38,10 @@ _OPSET = 18
 
 class Runs(traced.Runs):
     def mean(self, values: Tensor) -> Tensor:
+        # Doubles keep the sums of a book exact enough.
         if self.single:
-            return super().mean(values)
-        # onnxruntime scatters one number at a time. Doubles keep the running sums of a book exact enough.
+            return values.double().mean(0, keepdim=True).float()
+        # A difference of running sums, since onnxruntime scatters one number at a time.
         totals = values.double().cumsum(0).index_select(0, self.bounds[1:] - 1)
         return torch.cat([totals[:1], totals[1:] - totals[:-1]]).float() / self.weights
 

@@ -70,7 +70,7 @@ class Selector(nn.Module):
                 if shared == 0:
                     by_word = (fresh.take(pool_terms) * pool_worths).sum(0)
                     gains: list[float] = torch.zeros([len(pool)]).scatter_add_(0, owners, by_word).tolist()
-                    priorities = [worth[place] * gains[place] for place in range(len(pool))]
+                    priorities = [worth[at] * gains[at] for at in range(len(pool))]
                     shared = 1 + len(chosen) // self.shared_after
                 priority = max(priorities)
                 if priority <= least:
@@ -99,8 +99,10 @@ class Selector(nn.Module):
                             priorities[at] if estimates[pool_slots[at]] <= words else 0.0 for at in range(len(pool))
                         ]
                     continue
-                spelling: list[int] = folded[start:end].tolist()
-                key = texts[slot].lower() if len(texts[slot]) == end - start else str(spelling)
+                key = texts[slot].lower()
+                if len(key) > end - start:  # `lower` knows only ASCII
+                    spelling: list[int] = folded[start:end].tolist()
+                    key = str(spelling)
                 if key in said:
                     continue
                 said[key], chosen[index] = True, True

@@ -49,7 +49,7 @@ class Splitter(nn.Module):
                     parts.append(text)
             joined = self.marker.join(parts)
             found, offsets = self._scan(joined)
-            odd = (found.kinds >= self.space).nonzero()[:, 0]
+            odd = (found.kinds >= self.space).nonzero().squeeze(1)
             if odd.size(0) == 0 and found.markers.size(0) == len(parts) - 1:
                 break
             texts = [" ".join(text.split(self.marker)) for text in texts]  # `replace` takes quadratic time
@@ -70,16 +70,16 @@ class Splitter(nn.Module):
             ranges = self.ascii_ranges.index_select(0, codes)
         else:
             codes, offsets = self._decode(codes)
-            wide = (codes >= 128).nonzero()[:, 0]
+            wide = (codes >= 128).nonzero().squeeze(1)
             ranges = self.ascii_ranges.index_select(0, codes.clamp(max=127))
             ranges = ranges.scatter(0, wide, torch.bucketize(codes.index_select(0, wide), self.starts, right=True) - 1)
-        markers = (codes == ord(self.marker)).nonzero()[:, 0]
+        markers = (codes == ord(self.marker)).nonzero().squeeze(1)
         kinds = self.kinds.index_select(0, ranges).index_fill(0, markers, self.alone)
         return Characters(codes, ranges, kinds, markers), offsets
 
     def _decode(self, data: Tensor) -> tuple[Tensor, Tensor]:
         leads = (data & 0xC0) != 0x80
-        offsets = torch.cat([leads.nonzero()[:, 0], torch.full([1], data.size(0))])
+        offsets = torch.cat([leads.nonzero().squeeze(1), torch.full([1], data.size(0))])
         firsts, ends = offsets[:-1], offsets[1:]
         if not torch.equal(ends - firsts, self.sizes.index_select(0, data.index_select(0, firsts))):
             raise ValueError("the text is not UTF-8")
@@ -94,7 +94,7 @@ class Splitter(nn.Module):
         length = codes.size(0)
         zero = torch.zeros([1], dtype=torch.int64)
         opens = kinds > torch.cat([zero, kinds[:-1] & 1])
-        starts = opens.nonzero()[:, 0]
+        starts = opens.nonzero().squeeze(1)
         ends = torch.cat([starts[1:], zero + length])
         count = starts.size(0)
         # Products wrap at 64 bits, which leaves the low 32 right.
