@@ -10,9 +10,8 @@ from nsum.rouge import METRICS, Scorer, cut
 
 CASES = Path(__file__).parent / "cases"
 ROWS = [json.loads(line) for path in sorted(CASES.glob("rouge-*.jsonl")) for line in path.read_bytes().splitlines()]
-WORDS = (
-    "The ferries ferry sailed sailing at dawn, fog covered bays bay's 3.5 U.S. well-known dying skies _x_ --".split()
-)
+SAMPLE = "The ferries ferry sailed sailing at dawn, fog covered bays bay's 3.5 U.S. well-known dying skies _x_ --"
+WORDS = SAMPLE.split()
 
 
 def random_text(generator, lines=4):
