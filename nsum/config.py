@@ -38,14 +38,14 @@ class Config:
     ciphered: float = _setting(
         0.08, "share of documents whose letters are swapped, to teach unknown languages", 0, 1.01
     )
-    balance: float = _setting(0.6, "0: every document is drawn equally often; 1: every corpus is", 0, 1.01)
+    balance: float = _setting(0.75, "0: every document is drawn equally often; 1: every corpus is", 0, 1.01)
 
     epochs: int = _setting(12, "most epochs; each draws as many documents as there are", 1)
     patience: int = _setting(4, "stop after this many epochs without a better validation ROUGE", 1)
     batch_size: int = _setting(24, "documents a step", 1)
     learning_rate: float = _setting(5e-3, "at the start; it falls to 0")
     vector_learning_rate: float = _setting(1.5e-3, "the same for the word vectors; 0 keeps them fixed")
-    weight_decay: float = _setting(0.2, "AdamW's")
+    weight_decay: float = _setting(0.1, "AdamW's")
     dropout: float = _setting(0.2, "on sentence vectors and the hidden layer", 0, 1)
     validation_share: float = _setting(0.1, "share of documents held out, unless --validation names some", 1e-6, 1)
     validation_limit: int = _setting(200, "most validation documents a corpus", 1)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-ORDER_WEIGHTS = np.array([1, 2], np.float32)  # of a word and of a bigram
+ORDER_WEIGHTS = np.array([1, 1.5], np.float32)  # of a word and of a bigram
+BIGRAM_AGAIN = 0.02  # what is left of a bigram's worth once the summary has it; above 0, so that no gain ever is
 
 
 class Content(NamedTuple):
@@ -33,10 +34,10 @@ class Coverage:
         words = (starts.take(pool) - self._starts).repeat(sizes)
         words += np.arange(len(words))
         self._terms = terms.take(words, 1)
-        self._worth = chances.take(words, 0).T[:2].copy()
+        self._worth = np.sqrt(chances.take(words, 0).T[:2], order="C")  # the probability has counted the likeliest
 
     def gains(self) -> np.ndarray:
-        """For each sentence of the pool, the matches with a reference that it is expected to add."""
+        """For each sentence of the pool, the worth of what it would add."""
         worth = self._fresh.take(self._terms)
         worth *= self._worth
         return ORDER_WEIGHTS.dot(np.add.reduceat(worth, self._starts, 1))
@@ -47,6 +48,3 @@ class Coverage:
         end = start + sizes.item(sentence)
         np.multiply.at(self._fresh, terms[0, start:end], chances[start:end, 2])
         self._fresh[terms[1, start:end]] = BIGRAM_AGAIN
-
-
-BIGRAM_AGAIN = 0.2

@@ -18,7 +18,8 @@ _PLAIN_BYTES = bytes([ord("\n"), *range(ord(" "), ord("~") + 1)])
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
 _COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _ASIDE = re.compile(
-    r"\s*(?:(?:Supplementary )?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)|Table|TABLE|Listing|Algorithm) ?S?\d+(?:[.-]\d+)*[A-Za-z]?"
+    r"\s*(?:(?:Supplementary )?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)|Table|TABLE|Listing|Algorithm)"
+    r" ?S?\d+(?:[.-]\d+)*[A-Za-z]?"
     r"(?: ?[:|—–]|\.(?!\d)| - | [A-Z][a-z]|$)"  # a caption, unlike "Figure 2 shows"
     r"|(?:Photo|Image|Caption|PHOTO)(?: credit)?:|\||\+[-=]{2}|>>> |\$ \w|https?://\S+$|©|Copyright (?:©|\([cC]\)|\d))"
 )
@@ -47,8 +48,9 @@ def clean(text: str) -> str:
     ):
         lines = text.removesuffix("\n").split("\n")
     else:
-        lines = unicodedata.normalize("NFC", text).splitlines()
-        lines = [line if line.isprintable() else scrub(line) for line in lines]
+        lines = [
+            unicodedata.normalize("NFC", line if line.isprintable() else scrub(line)) for line in text.splitlines()
+        ]
     return "\n".join(_unwrap(lines))
 
 

@@ -51,7 +51,8 @@ class Model:
 
         refuse_existing(path, overwrite=overwrite)
         description = json.dumps({**self.metadata, "format_version": FORMAT_VERSION})
-        arrays = {name: self.weights[name] for name in self._stored} | {
+        arrays: dict[str, Any] = {name: self.weights[name] for name in self._stored}
+        arrays |= {
             "vectors": self.weights["vectors"].astype(np.float16),
             "metadata": np.frombuffer(description.encode(), np.uint8),
             "words": np.frombuffer(" ".join(self.vocabulary.words).encode(), np.uint8),

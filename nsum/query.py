@@ -18,15 +18,13 @@ _ASKING = find_words(
 ).hashes
 _MOST_WORDS = 64
 _COMMON = 0.15  # a rarity below which a word alone is no match
-NEAR = 0.75  # the cosine from which a word counts toward a query's word
-NEAR_WEIGHT = 0.5
-REACH = (40, 250)  # words on either side that make a sentence's neighbourhoods
-MIX = (0.3, 0.3, 1.0)  # of the sentence's own match and of its neighbourhoods'
-FLOOR = 0.3
-POWER = 1.0
-PRIOR = 1.0
-SAT = 1.2
-SHORT = 2000
+_NEAR = 0.82  # the cosine from which a word counts toward a query's word
+_NEAR_WEIGHT = 0.5
+_OWN_WEIGHT = 0.7  # of a sentence's own matches
+_NEIGHBOURHOODS = {50: 0.5, 250: 1.0}  # words on either side, and the weight of the matches among them
+_SHORT = 2_500  # in a document of fewer words the neighbourhoods shrink with it
+_SATURATION = 3  # as in BM25, each further match of a word counts less
+_FLOOR, _RELEVANCE_EXPONENT, _MERIT_EXPONENT = 0.05, 0.7, 0.35
 
 
 def steer(scored: Scored, segments: Segments, query: str, model: Model) -> Scored:
@@ -40,22 +38,24 @@ def steer(scored: Scored, segments: Segments, query: str, model: Model) -> Score
     weights = rarity * np.log(1 + (len(sizes) - holders + 0.5) / (holders + 0.5))
     totals = np.vstack([np.zeros(len(weights)), matches.cumsum(0)])
     middles = words.bounds[:-1] + sizes / 2
-    counts = [matches]
-    for reach in REACH:
-        reach = min(reach, reach * len(words.hashes) / SHORT)
-        counts.append(totals[middles.searchsorted(middles + reach)] - totals[middles.searchsorted(middles - reach)])
-    relevance = np.zeros(len(sizes))
-    for share, count in zip(MIX, counts, strict=True):
-        found = (count / (count + SAT)) @ weights  # as in BM25, a word's second match counts less than its first
-        relevance += share * found / found.max()
-    relevance = relevance[np.array(segments.roles) != HEADING]
-    # Some methods score a sentence 0, which no match could lift.
-    prior = (scored.merits + 0.02 * scored.merits.max()) ** PRIOR
-    return scored._replace(merits=prior * (FLOOR + relevance) ** POWER, query_matched=True)
+
+    def match(counts: np.ndarray) -> np.ndarray:
+        found = (counts / (counts + _SATURATION)) @ weights
+        return found / found.max()
+
+    relevance = _OWN_WEIGHT * match(matches)
+    for reach, weight in _NEIGHBOURHOODS.items():
+        scaled = reach * min(len(words.hashes) / _SHORT, 1)
+        relevance += weight * match(
+            totals[middles.searchsorted(middles + scaled)] - totals[middles.searchsorted(middles - scaled)]
+        )
+    relevance = (_FLOOR + relevance / relevance.max())[np.array(segments.roles) != HEADING]
+    general = scored.merits + 0.02 * scored.merits.max()  # some methods give a 0, which no match could lift
+    return scored._replace(merits=general**_MERIT_EXPONENT * relevance**_RELEVANCE_EXPONENT, query_matched=True)
 
 
 def _matches(words: Words, asked: Words, model: Model) -> tuple[np.ndarray, np.ndarray]:
-    """Return how often each segment has each of the query's words or one near it (segments, asked), and their rarity."""
+    """Count the query's words, and those near them, in each segment (segments, asked). Also give their rarity."""
     vocabulary, vectors = model.vocabulary, model.weights["vectors"]
     rows = vocabulary.rows(asked.hashes, asked.spans)
     rarity = np.where(rows < FIRST_WORD_ROW, 1, vocabulary.rarity[rows])
@@ -69,7 +69,7 @@ def _matches(words: Words, asked: Words, model: Model) -> tuple[np.ndarray, np.n
         return chosen / (np.linalg.norm(chosen, axis=1, keepdims=True) + 1e-9)
 
     cosines = directions(vocabulary.rows(hashes, words.spans[firsts])) @ directions(rows[topical]).T
-    likeness = NEAR_WEIGHT * np.maximum(cosines - NEAR, 0) / (1 - NEAR)
+    likeness = _NEAR_WEIGHT * np.maximum(cosines - _NEAR, 0) / (1 - _NEAR)
     likeness[words.stems[firsts, None] == asked.stems[topical]] = 1
     matches = np.zeros((len(words.bounds) - 1, len(topical)))
     matching = np.flatnonzero(likeness.any(1)[distinct])

@@ -11,8 +11,8 @@ from nsum.standalone import is_fragment, leans_back
 from nsum.words import count_words
 
 DANGLING = 0.8  # what is left of a sentence's priority while the one that it leans on is out
-FRAGMENT = 0.7
-FILLER = 0.5  # the end of a budget stays empty rather than take a sentence this far below the best that is too long
+FRAGMENT = 0.65
+FILLER = 0.7  # the end of a budget stays empty rather than take a sentence this far below the best that is too long
 POOL_SIZES = (16, 96)
 SHARED_AFTER = 32  # with each so many sentences chosen, one more choice shares a valuation
 
@@ -81,11 +81,11 @@ def choose(
                 continue
             if repair and place not in vetted:
                 vetted.add(place)
-                dangles = index > 0 and index - 1 not in chosen and leans_back(text)
-                if dangles or is_fragment(text):
-                    worth[place] *= DANGLING if dangles else FRAGMENT
-                    priorities[place] *= DANGLING if dangles else FRAGMENT
-                    if dangles:
+                broken = is_fragment(text, lengths.item(index))
+                if broken or (index > 0 and index - 1 not in chosen and leans_back(text)):
+                    worth[place] *= FRAGMENT if broken else DANGLING
+                    priorities[place] *= FRAGMENT if broken else DANGLING
+                    if not broken:
                         leaning[index - 1] = place
                     continue
             worth[place] = priorities[place] = 0

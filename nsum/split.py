@@ -19,7 +19,6 @@ _RUN = re.compile(
     r"(?s:.{40,600}?[.!?。！？](?:[\"”’)]*(?=\s++[^a-z\d])|(?<=[。！？]))|.{1,240}$"
     r"|.{100,240}[;,，；](?=\s)|.{1,180}(?=\s)|.{1,180})\s*"
 )
-_OPENING_QUOTES = (' "', " “", " ‘")
 _PUNCTUATION = re.compile(r"[.,;:。，；、]")
 
 
@@ -81,10 +80,14 @@ def _pieces(line: str, language: str) -> list[str]:
     pieces = segment(language, line) if len(line) <= _LONGEST_LINE else list(_windowed(line, language))
     if len(line) > _LONGEST_UNPUNCTUATED and max(map(len, pieces)) > _LONGEST_UNPUNCTUATED:
         pieces = [run for piece in pieces for run in (_RUN.findall(piece) if _is_endless(piece) else [piece])]
-    if len(pieces) > 1 and ('"' in line or not line.isascii()):
-        for index in range(1, len(pieces)):
-            if pieces[index - 1].endswith(_OPENING_QUOTES):  # sentencex gave it to the sentence before
-                pieces[index - 1], pieces[index] = pieces[index - 1][:-1], pieces[index - 1][-1] + pieces[index]
+    for index in range(len(pieces) - 1, 0, -1):
+        before, piece = pieces[index - 1], pieces[index]
+        if piece[0].isspace():  # sentencex cut after a citation, as in "Venn et al. [12] showed"
+            rest = piece.lstrip()
+            whole = not rest[:1].isupper()
+            pieces[index - 1 : index + 1] = [before + piece] if whole else [before + piece[: -len(rest)], rest]
+        elif before[-1] in '"“‘' and before[-2:-1] == " ":  # it gave an opening quote to the sentence before
+            pieces[index - 1 : index + 1] = before[:-1], before[-1] + piece
     return pieces
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from nsum.layout import SENTENCE_ENDS
+
 PRONOUNS = "He She They It His Her Their Its Him Them This That These Those Such"
 CONNECTIVES = (
     "However But And Or Yet So Also Thus Therefore Hence Moreover Furthermore Additionally Instead Nevertheless"
@@ -21,6 +23,10 @@ SELF_REFERENCES = (
     "paper study article report work document proposal PEP RFC book chapter essay guide trial review thesis"
     " week month year morning"
 )
+FEWEST_WORDS = 6
+WHOLE_ENDS = (*sorted(SENTENCE_ENDS), ")", "]")
+BROKEN_STARTS = ",;:.)]"
+STUMBLES = (" uh ", " um ", ":.")
 
 _OPENING = re.compile(
     f"(?!This (?:{'|'.join(SELF_REFERENCES.split())})\\b)"
@@ -33,6 +39,13 @@ def leans_back(sentence: str) -> bool:
     return _OPENING.match(sentence) is not None
 
 
-def is_fragment(sentence: str) -> bool:
-    """Whether `sentence` looks like a piece of one, or only leads into a list."""
-    return sentence[-1] in ":,;(" or sentence[0] in ",;:.)]" or sentence[:3].islower()
+def is_fragment(sentence: str, words: float) -> bool:
+    """Whether `sentence` looks like a piece of one, a lead into a list or a speaker's hesitation."""
+    if (
+        words < FEWEST_WORDS
+        or not sentence.endswith(WHOLE_ENDS)
+        or sentence[0] in BROKEN_STARTS
+        or sentence[:3].islower()
+    ):
+        return True
+    return any(map(sentence.__contains__, STUMBLES))

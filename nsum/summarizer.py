@@ -25,7 +25,7 @@ from nsum.split import HEADING, OPENS_PARAGRAPH, Segments, split
 Text = str | Document | Sequence[str]
 
 MAX_CHARACTERS = 50_000_000  # about fifteen times War and Peace
-MERIT_EXPONENT = 0.5  # how much a sentence's probability counts beside the words that it adds
+MERIT_EXPONENT = 0.33  # how much a sentence's probability counts beside the words that it adds
 _BATCH_CHARACTERS = 60_000  # more would fall out of the processor's cache
 _BATCH_DOCUMENTS = 256
 
@@ -78,9 +78,9 @@ class Summarizer:
         """Summarize a string, a Document or a list of sentences.
 
         Every limit that is given holds: `words`, `sentences`, `chars`, `ratio` (a share of the sentences) and
-        `threshold` (a least score). `per_page` takes so many sentences from each page. `query` steers toward a question,
-        and `trim` drops citations and asides. `discount` (of repetition) and `repair` (of dangling openings) are on by
-        default for the neural method only.
+        `threshold` (a least score). `per_page` takes so many sentences from each page. `query` steers toward a
+        question, and `trim` drops citations and asides. `discount` (of repetition) and `repair` (of dangling openings
+        and fragments) are on by default for the neural method only.
         """
         limits = {"words": words, "sentences": sentences, "chars": chars, "ratio": ratio, "threshold": threshold}
         analysis = self.analyze(text, title=title, query=query)

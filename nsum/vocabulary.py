@@ -16,7 +16,7 @@ class Vocabulary:
     """Maps words to rows: first the unknown words' rows, then the marker's, then one for each of `words`."""
 
     def __init__(self, words: Sequence[str], frequencies: np.ndarray, spread: np.ndarray) -> None:
-        """`frequencies` is each word's share of the corpus's words, and `spread` the share of documents that hold it."""
+        """`frequencies` is each word's share of the corpus, and `spread` the share of documents that hold it."""
         self.words, self.frequencies, self.spread = words, frequencies, spread
         self.hashes = find_words([" ".join(words)]).hashes  # from the marker on
         # A hash's high bits name a slot, which holds the row combined with the hash's other bits: one look-up does all.
@@ -54,7 +54,7 @@ def storable(words: Sequence[str]) -> np.ndarray:
     """
     kept = np.arange(len(words))
     while True:
-        slots = find_words([" ".join([words[index] for index in kept])]).hashes >> (32 - _slot_bits(len(kept)))
+        slots = find_words([" ".join([words[index] for index in kept.tolist()])]).hashes >> (32 - _slot_bits(len(kept)))
         firsts = np.sort(np.unique(slots, return_index=True)[1])[1:] - 1
         if len(firsts) == len(kept):
             return kept

@@ -62,6 +62,7 @@ _ROLES = np.zeros(0x110000, np.uint8)
 _FOLDED = np.zeros(0x110000, np.uint32)
 _COUNTERS = np.zeros(0x110000, "<u8")  # 16 bits a Mark, so that one sum counts them all
 _ONE, _TWO = np.array(1, np.uint8), np.array(2, np.uint8)
+_BLOCK = 600  # sentences
 _STEM_LENGTH = np.array(STEM_LENGTH)  # NumPy takes an array faster than a number
 
 
@@ -78,6 +79,11 @@ def describe(character: str) -> Character:
 
 def find_words(sentences: Sequence[str]) -> Words:
     """Split `sentences`, which hold no line breaks, into words."""
+    if len(sentences) > _BLOCK:  # a block's arrays stay in the processor's cache
+        blocks = [find_words(sentences[start : start + _BLOCK]) for start in range(0, len(sentences), _BLOCK)]
+        hashes, stems, spans, _, marks = map(np.concatenate, zip(*blocks, strict=True))
+        bounds = np.concatenate([[0], *(np.diff(block.bounds) for block in blocks)]).cumsum()
+        return Words(hashes, stems, spans, bounds, marks)
     codes, edges = _scan(sentences)
     starts, ends = edges[:-1], edges[1:]
     powers, inverses = _USUAL_POWERS if len(codes) <= len(_USUAL_POWERS[0]) else _powers(len(codes))

@@ -84,12 +84,19 @@ def test_an_opening_quote_stays_with_its_sentence():
     assert sentences('The mate sighed. "Nobody told me') == ["The mate sighed.", '"Nobody told me']
 
 
+def test_a_citation_does_not_end_a_sentence():
+    parts = ["The trial ended early.[3]", "Venn et al. [12] showed that it works."]
+    assert sentences(" ".join(parts)) == parts
+
+
 def test_one_very_long_line_splits_as_short_ones_do():
     parts = [f'Boat {number} called "ready" (twice) at the quay.' for number in range(2_000)]
     assert sentences(" ".join(parts)) == parts
 
 
-PIECES = st.sampled_from([*" .?!\"'“”(),-•…。中1é।:\n\t\r\u3000\u200d", "Dr", "The", "word", "U.S.", "a" * 300])
+PIECES = st.sampled_from(
+    [*" .?!\"'“”(),-•…。中1é।:\n\t\r\u3000\u200d", "Dr", "The", "word", "U.S.", "et al. [1]", "a" * 300]
+)
 
 
 @given(st.lists(PIECES, max_size=60).map("".join), st.sampled_from(["en", "de", "zh", "hi"]), st.booleans())

@@ -7,7 +7,7 @@ TEXT = [
     "The council approved a cycle lane along the canal on Monday.",
     "The cycle lane along the canal opens in June.",
     "Shops along the canal want more cycle racks.",
-    "Two doctors will move to the new clinic.",
+    "A storm delayed the first week of work.",
     "Granite for the kerb comes from a quarry nearby.",
     "The council will review the cycle lane next year.",
 ]
@@ -20,7 +20,7 @@ def test_a_query_steers_every_method(method):
 
 
 def test_a_word_near_the_query_matches():
-    summary = nsum.summarize(TEXT, sentences=2, query="physicians")
+    summary = nsum.summarize(TEXT, sentences=2, query="hurricane")
     assert summary.query_matched and TEXT[3] in summary.text
 
 

@@ -8,7 +8,8 @@ FIRST, SECOND = "The Smith & Sons ferry left the harbor at dawn.", "Fog covered 
 STYLES = {
     "AP": """<DOC>\n<DOCNO> AP000000-0001 </DOCNO>\n<HEAD>With PM-Ferry, Bjt</HEAD>\n<HEAD>Ferry\nSails</HEAD>
 <HEAD>LaserPhoto NY1</HEAD><BYLINE>By A Writer</BYLINE>
-<TEXT>\n   The Smith & Sons ferry left\nthe harbor at dawn.\n</TEXT>\n<TEXT>\n   Fog covered the bay.\n</TEXT>\n</DOC>""",
+<TEXT>\n   The Smith & Sons ferry left\nthe harbor at dawn.\n</TEXT>
+<TEXT>\n   Fog covered the bay.\n</TEXT>\n</DOC>""",
     "WSJ": """<DOC>\n<DOCNO>\nWSJ000000-0001\n</DOCNO>\n<HL>\n   Ferry\n   Sails\n   ----\n   By A Writer\n</HL>
 <LP>\n   The Smith &amp; Sons ferry left\nthe harbor at dawn.\n</LP>\n<TEXT>\n   Fog covered the bay.\n</TEXT></DOC>""",
     "SJMN": """<DOC><DOCNO> SJMN00-0001 </DOCNO><CAPTION> Photo; Ferry </CAPTION>

@@ -10,12 +10,30 @@ from hypothesis import strategies as st
 
 import nsum
 from nsum import Document, InputError, Summarizer
-from nsum.standalone import leans_back
+from nsum.standalone import is_fragment, leans_back
 from nsum.words import count_words
 
-NOUNS = (
-    "river cellar flour baker ledger gauge wall pond mud town bridge mill storm road field barn quay boat net".split()
-)
+NOUNS = [
+    "river",
+    "cellar",
+    "flour",
+    "baker",
+    "ledger",
+    "gauge",
+    "wall",
+    "pond",
+    "mud",
+    "town",
+    "bridge",
+    "mill",
+    "storm",
+    "road",
+    "field",
+    "barn",
+    "quay",
+    "boat",
+    "net",
+]
 
 
 def filler(sentences, seed=0):
@@ -113,10 +131,13 @@ def test_per_page_repeats_until_the_budget_holds(tiny_model, per_page):
 
 
 def test_a_key_sentence_on_the_last_page_can_win():
-    key = "In conclusion, our results show that the river wall protects the town and the bridge from the storm."
-    summary = nsum.summarize("\n".join([*filler(2_000), "Conclusions", key]), sentences=5)
-    assert summary.sentences[-1].text == key
-    assert summary.sentences[-1].page == 50
+    generator, words = random.Random(0), Summarizer().model.vocabulary.words[:3_000]
+    text = [" ".join(generator.sample(words, generator.randrange(8, 25))).capitalize() + "." for _ in range(2_000)]
+    for index in range(0, len(text), 40):
+        text[index] = f"{text[index][:-1]} {generator.choice(['the new vaccine', 'young children', 'infection'])}."
+    key = "In conclusion, our study shows that the new vaccine is safe and reduces infection in young children."
+    summary = nsum.summarize("\n".join([*text, "Conclusions", key]), sentences=3)
+    assert (summary.sentences[-1].text, summary.sentences[-1].page) == (key, 50)
 
 
 def test_what_repeats_a_chosen_sentence_is_discounted():
@@ -154,6 +175,20 @@ def test_repair_leaves_fewer_dangling_openings():
 )
 def test_tells_a_dangling_opening(sentence, leans):
     assert leans_back(sentence) is leans
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Error types.",
+        "The board agreed to the following terms:",
+        "and then the boats left the quay.",
+        "So we uh need a new kind of uh rope .",
+    ],
+)
+def test_tells_a_fragment(sentence):
+    assert is_fragment(sentence, count_words(sentence))
+    assert not is_fragment("The board agreed to dredge the channel.[3]", 7)
 
 
 def test_trimming_spends_the_saved_words():

@@ -34,6 +34,14 @@ def test_hashes_follow_their_definition(sentences):
     assert words.marks[:, 0].tolist() == [sentence.count(" ") for sentence in sentences]
 
 
+def test_many_sentences_give_what_each_gives_alone():
+    sentences = [f"Boat {number} left." * (number % 3) for number in range(1_500)]
+    words, alone = find_words(sentences), [find_words([sentence]) for sentence in sentences]
+    assert [part.tolist() for part in np.split(words.hashes, words.bounds[1:-1])] == [
+        one.hashes.tolist() for one in alone
+    ]
+
+
 def test_marks_are_counted_by_the_sentence():
     assert find_words(['"Is AI (now) safe?"', "no"]).marks.tolist() == [[3, 3, 3, 2], [0, 0, 0, 0]]
 

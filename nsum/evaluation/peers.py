@@ -1,7 +1,9 @@
 """Other libraries as Systems. One that shows its ranking is given its best case: the ranked terms."""
 
+from collections.abc import Sequence
 from importlib import import_module
-from operator import attrgetter, itemgetter
+from operator import itemgetter
+from typing import Any
 
 from nsum.errors import NsumError, needs_extra
 from nsum.evaluation.systems import System, fill
@@ -52,10 +54,15 @@ def _sumy(module: str, kind: str) -> System:
     method.stop_words = get_stop_words("english")
 
     def summarize(text: str, words: int) -> str:
-        ranking: list[object] = []
+        ranking: list[str] = []
+
+        def keep(best_first: Sequence[Any]) -> tuple[()]:
+            ranking.extend(str(found.sentence) for found in best_first)
+            return ()
+
         paragraphs = PlaintextParser.from_string(text.replace("\n", "\n\n"), tokenizer).document
         # sumy hands its ranking to the function that stands for the length.
-        method(paragraphs, lambda best_first: ranking.extend(map(attrgetter("sentence"), best_first)) or ())
-        return fill(map(str, ranking), words)
+        method(paragraphs, keep)
+        return fill(ranking, words)
 
     return summarize

@@ -49,7 +49,7 @@ class Selector(nn.Module):
         edges: list[int] = characters.markers.tolist()
         edges.append(folded.size(0))
         fresh = torch.ones([terms.numel()])
-        worths, again = chances[:, :2] * self.order_weights, chances[:, 2]
+        worths, again = chances[:, :2].sqrt() * self.order_weights, chances[:, 2]
         stems, bigrams = terms[0], terms[1]
         pool_size = min(max(len(queue) // 4, self.smallest_pool), self.largest_pool)
         pool, queued = queue[:pool_size], pool_size
@@ -83,11 +83,11 @@ class Selector(nn.Module):
                 if sizes[slot] <= words and not vetted[place]:
                     vetted[place] = True
                     follows = index == 0 or index - 1 in chosen
-                    dangles = not follows and self.standalone.leans_back(texts[slot], characters.kinds, start)
-                    if dangles or self.standalone.is_fragment(texts[slot], characters.codes, start, end):
-                        worth[place] *= self.dangling if dangles else self.fragment
-                        priorities[place] *= self.dangling if dangles else self.fragment
-                        if dangles:
+                    broken = self.standalone.is_fragment(texts[slot], estimates[slot], characters.codes, start, end)
+                    if broken or (not follows and self.standalone.leans_back(texts[slot], characters.kinds, start)):
+                        worth[place] *= self.fragment if broken else self.dangling
+                        priorities[place] *= self.fragment if broken else self.dangling
+                        if not broken:
                             leaning[index - 1] = place
                         continue
                 worth[place], priorities[place] = 0.0, 0.0
@@ -139,6 +139,8 @@ class Standalone(nn.Module):
         openings = [*standalone.PRONOUNS.split(), *standalone.CONNECTIVES.split(), *standalone.PHRASES]
         self.openings = {key[:2]: [opening for opening in openings if opening[:2] == key[:2]] for key in openings}
         self.exceptions = [f"This {word}" for word in standalone.SELF_REFERENCES.split()]
+        self.fewest_words, self.broken_starts = standalone.FEWEST_WORDS, standalone.BROKEN_STARTS
+        self.whole_ends, self.stumbles = list(standalone.WHOLE_ENDS), list(standalone.STUMBLES)
         self.lower, self.upper = _code_points(str.islower), _code_points(str.istitle)
 
     def leans_back(self, text: str, kinds: Tensor, start: int) -> bool:
@@ -155,8 +157,12 @@ class Standalone(nn.Module):
                     return True
         return False
 
-    def is_fragment(self, text: str, codes: Tensor, start: int, end: int) -> bool:
-        if ":,;(".find(text[-1]) >= 0 or ",;:.)]".find(text[0]) >= 0:
+    def is_fragment(self, text: str, words: float, codes: Tensor, start: int, end: int) -> bool:
+        if words < self.fewest_words or self.broken_starts.find(text[0]) >= 0:
+            return True
+        if not text.endswith(".") and not any([text.endswith(mark) for mark in self.whole_ends]):  # noqa: C419
+            return True
+        if any([text.find(stumble) >= 0 for stumble in self.stumbles]):  # noqa: C419 - TorchScript has no generators
             return True
         if ord("A") <= ord(text[0]) <= ord("Z"):
             return False

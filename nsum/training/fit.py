@@ -67,10 +67,11 @@ class _Task(lightning.LightningModule):
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def on_train_epoch_start(self) -> None:
-        torch.manual_seed(hash((self.config.seed, len(self.progress["history"]), self.global_rank)) % 2**63)
         self._losses = []
 
     def training_step(self, batch: Batch) -> Tensor:
+        # Seeded by the step, so that a resumed run drops out the same units.
+        torch.manual_seed(hash((self.config.seed, self.global_step, self.global_rank)) % 2**63)
         loss = self.network(batch)
         self._losses.append(loss.detach())
         return loss
@@ -106,7 +107,7 @@ class _Bar(TQDMProgressBar):
 
 
 def fit(network: Network, store: Store, folder: Path, *, devices: int) -> dict[str, Any]:
-    """Train, going on from the checkpoint in `folder` if there is one. Return the history and the best epoch's weights."""
+    """Train, going on from any checkpoint in `folder`. Return the history and the best epoch's weights."""
     config, checkpoint = network.config, folder / CHECKPOINT
     for name in ("lightning.pytorch", "lightning.fabric"):
         logging.getLogger(name).setLevel(logging.ERROR)

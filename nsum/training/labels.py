@@ -20,10 +20,10 @@ def sentence_labels(sentences: Sequence[str], references: Sequence[str]) -> np.n
     """
     overlap = Scorer().overlap(sentences, references)
     picked = np.zeros(len(sentences))
-    picked[overlap.oracle(max(30, round(1.1 * np.mean([count_words(text) for text in references]))))] = 1
+    picked[overlap.oracle(max(30, round(1.1 * np.mean([count_words(text) for text in references]))), thrift=0.5)] = 1
     if not picked.any():  # every sentence that matches is longer than the references
         picked[overlap.oracle(None)[:1]] = 1
-    density = overlap.hits @ [_UNIGRAM_WEIGHT, 1] / (overlap.words + 3)
+    density = overlap.hits @ [_UNIGRAM_WEIGHT, 1] / (overlap.words + 2)
     soft = (density / (density.max() + 1e-9)) ** _SHARPNESS
     return np.stack([picked, np.minimum(soft * picked.sum() / (soft.sum() + 1e-9), 1)], 1)
 
@@ -37,7 +37,7 @@ def word_labels(
     and than the sentence has so far, and whether it has the bigram that the word begins.
     """
     reference = (
-        find_words([references[generator.integers(len(references))].replace("\n", " ")]).stems[1:].astype(np.int64)
+        find_words([references[int(generator.integers(len(references)))].replace("\n", " ")]).stems[1:].astype(np.int64)
     )
     stems = words.stems
     places = np.sort(stems << 30 | np.arange(len(stems)))

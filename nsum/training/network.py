@@ -16,7 +16,7 @@ from nsum.training.store import WORDS_A_DOCUMENT, Batch
 
 _VECTOR_GAIN = 4.0  # a mean of word vectors has about a quarter of their spread
 _WORD_OUTPUT_GAIN = 0.1  # these weights multiply twice, so they must move more slowly
-_WORD_LOSS = 5.0
+_WORD_LOSS = 8.0
 
 
 class Network(nn.Module):

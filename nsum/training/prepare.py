@@ -31,9 +31,18 @@ from nsum.training.sources import Sources, Spool, corpus_name
 from nsum.training.store import COLUMNS, Store
 from nsum.vocabulary import Vocabulary
 
-_SETTINGS = (
-    "language vectors dim vocabulary word2vec_epochs titles ciphered validation_share validation_limit seed".split()
-)
+_SETTINGS = [
+    "language",
+    "vectors",
+    "dim",
+    "vocabulary",
+    "word2vec_epochs",
+    "titles",
+    "ciphered",
+    "validation_share",
+    "validation_limit",
+    "seed",
+]
 _SAMPLED_WORDS = 1_000
 
 
