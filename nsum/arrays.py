@@ -19,6 +19,7 @@ exp, log, tanh = np.exp, np.log, np.tanh
 maximum, minimum = np.maximum, np.minimum
 
 _TRUE = np.ones(1, bool)
+_CACHED_ROWS, _BLOCK_RUNS = 4096, 128
 
 
 class Runs:
@@ -35,10 +36,15 @@ class Runs:
 
     def mean(self, values: Array) -> Array:
         """(items, columns) -> (runs, columns)"""
-        if values.flags.c_contiguous and values.shape[1] % 2 == 0:
-            # reduceat pays by the column, and a complex number carries two.
-            return np.add.reduceat(values.view(np.complex64), self.starts).view(np.float32) / self._divisors
-        return np.add.reduceat(values, self.starts) / self._divisors
+        if not values.flags.c_contiguous or values.shape[1] % 2:
+            return np.add.reduceat(values, self.starts) / self._divisors
+        pairs = values.view(np.complex64)  # reduceat pays by the column, and a complex number carries two
+        if len(pairs) <= _CACHED_ROWS:
+            return np.add.reduceat(pairs, self.starts).view(np.float32) / self._divisors
+        # It also walks down each column in turn, so the rows must stay in the processor's cache.
+        blocks = [self._bounds[first : first + _BLOCK_RUNS + 1] for first in range(0, len(self.starts), _BLOCK_RUNS)]
+        sums = [np.add.reduceat(pairs[block[0] : block[-1]], block[:-1] - block[0]) for block in blocks]
+        return np.concatenate(sums).view(np.float32) / self._divisors
 
     def spread(self, values: Array) -> Array:
         """(runs, ...) -> (items, ...), or a shape that broadcasts to it."""

@@ -19,6 +19,7 @@ _RUN = re.compile(
     r"(?s:.{40,600}?[.!?。！？](?:[\"”’)]*(?=\s++[^a-z\d])|(?<=[。！？]))|.{1,240}$"
     r"|.{100,240}[;,，；](?=\s)|.{1,180}(?=\s)|.{1,180})\s*"
 )
+_OPENING_QUOTES = frozenset([' "', " “", " ‘"])
 _PUNCTUATION = re.compile(r"[.,;:。，；、]")
 
 
@@ -80,15 +81,24 @@ def _pieces(line: str, language: str) -> list[str]:
     pieces = segment(language, line) if len(line) <= _LONGEST_LINE else list(_windowed(line, language))
     if len(line) > _LONGEST_UNPUNCTUATED and max(map(len, pieces)) > _LONGEST_UNPUNCTUATED:
         pieces = [run for piece in pieces for run in (_RUN.findall(piece) if _is_endless(piece) else [piece])]
-    for index in range(len(pieces) - 1, 0, -1):
-        before, piece = pieces[index - 1], pieces[index]
-        if piece[0].isspace():  # sentencex cut after a citation, as in "Venn et al. [12] showed"
+    return _mended(pieces) if len(pieces) > 1 else pieces
+
+
+def _mended(pieces: list[str]) -> list[str]:
+    """Correct two kinds of cut that sentencex makes."""
+    mended = [pieces[0]]
+    for piece in pieces[1:]:
+        if piece[0].isspace():  # after a citation, as in "Venn et al. [12] showed"
             rest = piece.lstrip()
-            whole = not rest[:1].isupper()
-            pieces[index - 1 : index + 1] = [before + piece] if whole else [before + piece[: -len(rest)], rest]
-        elif before[-1] in '"“‘' and before[-2:-1] == " ":  # it gave an opening quote to the sentence before
-            pieces[index - 1 : index + 1] = before[:-1], before[-1] + piece
-    return pieces
+            if not rest[:1].isupper():
+                mended[-1] += piece
+                continue
+            mended[-1] += piece[: -len(rest)]
+            piece = rest
+        elif mended[-1][-2:] in _OPENING_QUOTES:  # after the next sentence's opening quote
+            mended[-1], piece = mended[-1][:-1], mended[-1][-1] + piece
+        mended.append(piece)
+    return mended
 
 
 def _windowed(line: str, language: str) -> Iterator[str]:
