@@ -24,7 +24,7 @@ _OWN_WEIGHT = 0.7  # of a sentence's own matches
 _NEIGHBOURHOODS = {50: 0.5, 250: 1.0}  # words on either side, and the weight of the matches among them
 _SHORT = 2_500  # in a document of fewer words the neighbourhoods shrink with it
 _SATURATION = 3  # as in BM25, each further match of a word counts less
-_FLOOR, _RELEVANCE_EXPONENT, _MERIT_EXPONENT = 0.05, 0.7, 0.35
+_FLOOR, _RELEVANCE_EXPONENT, _MERIT_EXPONENT = 0.05, 0.65, 0.25
 
 
 def steer(scored: Scored, segments: Segments, query: str, model: Model) -> Scored:

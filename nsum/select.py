@@ -10,9 +10,10 @@ from nsum.coverage import Content, Coverage
 from nsum.standalone import is_fragment, leans_back
 from nsum.words import count_words
 
-DANGLING = 0.8  # what is left of a sentence's priority while the one that it leans on is out
+DANGLING = 0.77  # what is left of a sentence's priority while the one that it leans on is out
 FRAGMENT = 0.65
 FILLER = 0.7  # the end of a budget stays empty rather than take a sentence this far below the best that is too long
+OVERHEAD = 2.0  # words that a sentence costs beyond its own, so that a summary is not all short ones
 POOL_SIZES = (16, 96)
 SHARED_AFTER = 32  # with each so many sentences chosen, one more choice shares a valuation
 
@@ -46,7 +47,7 @@ def choose(
         coverage = Coverage(content)
         if not by_content:
             coverage.watch(np.arange(len(texts)))
-        merits = merits / (lengths + 1 if by_content else coverage.gains())
+        merits = merits / (lengths + OVERHEAD if by_content else coverage.gains())
     pool_size = min(max(len(queue) // 4, POOL_SIZES[0]), POOL_SIZES[1])
     pool, queue = queue[:pool_size], queue[pool_size:]
     sentences, words, chars = budget.sentences, budget.words, budget.chars + 1

@@ -25,7 +25,7 @@ from nsum.split import HEADING, OPENS_PARAGRAPH, Segments, split
 Text = str | Document | Sequence[str]
 
 MAX_CHARACTERS = 50_000_000  # about fifteen times War and Peace
-MERIT_EXPONENT = 0.33  # how much a sentence's probability counts beside the words that it adds
+MERIT_EXPONENT = 0.42  # how much a sentence's probability counts beside the words that it adds
 _BATCH_CHARACTERS = 60_000  # more would fall out of the processor's cache
 _BATCH_DOCUMENTS = 256
 

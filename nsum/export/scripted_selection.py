@@ -33,6 +33,7 @@ class Selector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.dangling, self.fragment, self.filler = select.DANGLING, select.FRAGMENT, select.FILLER
+        self.overhead = select.OVERHEAD
         self.smallest_pool, self.largest_pool = select.POOL_SIZES
         self.shared_after, self.bigram_again = select.SHARED_AFTER, coverage.BIGRAM_AGAIN
         self.order_weights = torch.tensor(coverage.ORDER_WEIGHTS)
@@ -43,7 +44,7 @@ class Selector(nn.Module):
         texts, slots, characters, folded, sizes, by_segment, lengths, word_bounds, terms, chances = candidates
         own = torch.tensor(slots)
         queue: list[int] = by_segment.index_select(0, own).argsort(stable=True, descending=True).tolist()
-        merits: list[float] = (by_segment / (lengths + 1)).tolist()
+        merits: list[float] = (by_segment / (lengths + self.overhead)).tolist()
         estimates: list[float] = lengths.tolist()
         bounds: list[int] = word_bounds.tolist()
         edges: list[int] = characters.markers.tolist()

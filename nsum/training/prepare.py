@@ -99,8 +99,9 @@ def _key(config: Config, sources: Sources) -> str:
                 elif not path.exists():
                     raise InputError(f"{path}: there is no such file or folder")
         digest.update(b"|")
-    for module in ("layout", "split", "words", "features", "training/labels", "training/prepare", "training/vectors"):
-        digest.update(Path(nsum.__file__).parent.joinpath(f"{module}.py").read_bytes())
+    package = Path(nsum.__file__).parent
+    for module in sorted(package.rglob("*.py")):
+        digest.update(module.read_bytes())
     return digest.hexdigest()[:16]
 
 
