@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,8 +41,11 @@ class Analysis:
         self._texts, self._starts, self._scored = segments.texts, segments.starts, scored
         self._slots: Sequence[int] = range(len(segments.texts))  # each sentence's place among the segments
         if HEADING in segments.roles:
-            self._slots = [slot for slot, role in enumerate(segments.roles) if role != HEADING]
-            self._texts = [segments.texts[slot] for slot in self._slots]
+            is_sentence = [role != HEADING for role in segments.roles]
+            self._slots, self._texts = (
+                list(compress(self._slots, is_sentence)),
+                list(compress(self._texts, is_sentence)),
+            )
         self._page_len, self._neural, self._rescore = page_len, neural, rescore
 
     @property

@@ -63,10 +63,11 @@ def scrub(line: str) -> str:
 
 
 def _unwrap(lines: list[str]) -> list[str]:
+    # The first test only passes over most lines quickly.
     broken = {
         index
-        for index, line in enumerate(lines[:-1])
-        if line[-1:] not in SENTENCE_ENDS and _breaks_mid_sentence(line.rstrip(), lines[index + 1].lstrip())
+        for index, line in enumerate(lines[1:])
+        if not "A" <= line < "[" and _breaks_mid_sentence(lines[index], line)
     }
     if not broken:
         return lines
@@ -89,7 +90,10 @@ def _unwrap(lines: list[str]) -> list[str]:
 
 
 def _breaks_mid_sentence(line: str, following: str) -> bool:
-    continues = following[:1].isalpha() and not following[0].isupper()
+    if line[-1:] in SENTENCE_ENDS:
+        return False
+    line, opening = line.rstrip(), following.lstrip()[:1]
+    continues = opening.isalpha() and not opening.isupper()
     return continues and len(line) >= _WRAP_WIDTHS.start and line[-1] not in SENTENCE_ENDS and line[-1] != ":"
 
 
@@ -170,7 +174,7 @@ def _short_line_kind(line: str) -> Kind:
 
 
 def _is_contents_line(line: str) -> bool:
-    return line.count(".", -20) > 3 and _CONTENTS_END.search(line[-20:]) is not None
+    return "." in line and line.count(".", -20) > 3 and _CONTENTS_END.search(line[-20:]) is not None
 
 
 def _keep_prose(lines: list[str], kinds: list[Kind], guessed: list[int]) -> None:
@@ -186,8 +190,8 @@ def _keep_prose(lines: list[str], kinds: list[Kind], guessed: list[int]) -> None
         speakers = {
             index: lines[index][: colon + 2] for index in guessed if (colon := lines[index].find(": ", 0, 40)) > 0
         }
-        turns = Counter([line[: line.find(": ", 0, 40) + 2] for line in lines]) if speakers else {}
-        for index in guessed if unpunctuated else [index for index, speaker in speakers.items() if turns[speaker] > 2]:
+        turns = Counter(speakers.values())
+        for index in guessed if unpunctuated else [index for index, speaker in speakers.items() if turns[speaker] > 1]:
             kinds[index] = Kind.TEXT
     if Kind.TEXT not in kinds and Kind.SENTENCE not in kinds:
         kinds[:] = [Kind.TEXT if line.strip() else Kind.ASIDE for line in lines]

@@ -14,6 +14,7 @@ DANGLING = 0.77  # what is left of a sentence's priority while the one that it l
 FRAGMENT = 0.65
 FILLER = 0.7  # the end of a budget stays empty rather than take a sentence this far below the best that is too long
 OVERHEAD = 2.0  # words that a sentence costs beyond its own, so that a summary is not all short ones
+SHORT = 10  # a sentence of fewer words loses merit in proportion
 POOL_SIZES = (16, 96)
 SHARED_AFTER = 32  # with each so many sentences chosen, one more choice shares a valuation
 
@@ -41,6 +42,8 @@ def choose(
     Only a pool of the best remaining sentences is revalued after each choice, so the time is linear.
     """
     texts, merits, lengths, content, by_content, repair = candidates
+    if repair:  # before the pool is drawn, or a transcript's "Chair: Yes." could fill it
+        merits = merits * np.minimum(lengths, SHORT)
     queue = (-merits).argsort(kind="stable") if among is None else among[(-merits[among]).argsort(kind="stable")]
     coverage = None
     if content:

@@ -1,33 +1,9 @@
-from dataclasses import asdict
-from pathlib import Path
-
-import numpy as np
 import pytest
 from hypothesis import settings
-
-from nsum.config import Config
-from nsum.model import Model
-from nsum.score import weight_shapes
-from nsum.vocabulary import Vocabulary, storable
-from nsum.words import spell_words
+from tiny_models import ARTICLE, random_model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-ARTICLE = (Path(__file__).parent.parent / "examples" / "article.txt").read_text(encoding="utf-8")
-
-
-def random_model(network, page_len=8):
-    """A small model with random weights, which knows half of the example article's words."""
-    config = Config(network=network, page_len=page_len, dim=6, hidden=10, context=4)
-    generator = np.random.default_rng(0)
-    words = list(dict.fromkeys(spell_words([ARTICLE.replace("\n", " ")])[1::2]))
-    words = [words[index] for index in storable(words)]
-    shares = (0.05 / np.arange(1, len(words) + 1)).astype(np.float32)
-    vocabulary = Vocabulary(words, shares, shares)
-    shapes = weight_shapes(network, page_len=page_len, dim=6, hidden=10, context=4) | {"vectors": (len(vocabulary), 6)}
-    weights = {name: generator.normal(0, 1 if name == "vectors" else 0.05, shape) for name, shape in shapes.items()}
-    return Model(vocabulary, weights, {"config": asdict(config), "trained_on": {}}, np.zeros(0, np.uint64))
 
 
 @pytest.fixture(scope="session", params=["tied", "dense"])

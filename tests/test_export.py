@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ARTICLE, random_model
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tiny_models import ARTICLE, random_model
 
 import nsum
 from nsum.cli import main

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ARTICLE
 from test_export import BENCHMARKS, SENTENCES, as_job, run_host, varied_jobs
 from test_export_words import AWKWARD
+from tiny_models import ARTICLE
 
 import nsum
 from nsum.export import export

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import random_model
 from hypothesis import example, given
 from hypothesis import strategies as st
+from tiny_models import random_model
 
 from nsum.encode import encode
 from nsum.layout import scrub

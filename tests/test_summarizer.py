@@ -191,6 +191,12 @@ def test_tells_a_fragment(sentence):
     assert not is_fragment("The board agreed to dredge the channel.[3]", 7)
 
 
+def test_a_transcripts_short_turns_are_passed_over():
+    turns = [f"Project Manager: {word} {ending}" for word in ("Okay", "Yeah", "Right", "Hmm") for ending in ".?!"]
+    text = [*turns, *filler(8), *turns]
+    assert all(each.text.startswith("The ") for each in nsum.summarize(text, words=50).sentences)
+
+
 def test_trimming_spends_the_saved_words():
     text = [f"{line[:-1]} (Venn et al., 2019; Pell and Tarn, 2020)." for line in filler(20)]
     plain, trimmed = (nsum.summarize(text, words=45, trim=trim) for trim in (False, True))

@@ -33,7 +33,7 @@ class Selector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.dangling, self.fragment, self.filler = select.DANGLING, select.FRAGMENT, select.FILLER
-        self.overhead = select.OVERHEAD
+        self.overhead, self.short = select.OVERHEAD, select.SHORT
         self.smallest_pool, self.largest_pool = select.POOL_SIZES
         self.shared_after, self.bigram_again = select.SHARED_AFTER, coverage.BIGRAM_AGAIN
         self.order_weights = torch.tensor(coverage.ORDER_WEIGHTS)
@@ -42,6 +42,7 @@ class Selector(nn.Module):
     def forward(self, candidates: Candidates, words: int) -> list[int]:
         """Return the indices of the chosen sentences, in the order chosen."""
         texts, slots, characters, folded, sizes, by_segment, lengths, word_bounds, terms, chances = candidates
+        by_segment = by_segment * lengths.clamp(max=self.short)
         own = torch.tensor(slots)
         queue: list[int] = by_segment.index_select(0, own).argsort(stable=True, descending=True).tolist()
         merits: list[float] = (by_segment / (lengths + self.overhead)).tolist()

@@ -1,0 +1,27 @@
+"""Small models for tests that must not depend on the shipped one."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from nsum.config import Config
+from nsum.model import Model
+from nsum.score import weight_shapes
+from nsum.vocabulary import Vocabulary, storable
+from nsum.words import spell_words
+
+ARTICLE = (Path(__file__).parent.parent / "examples" / "article.txt").read_text(encoding="utf-8")
+
+
+def random_model(network, page_len=8):
+    """A small model with random weights, which knows half of the example article's words."""
+    config = Config(network=network, page_len=page_len, dim=6, hidden=10, context=4)
+    generator = np.random.default_rng(0)
+    words = list(dict.fromkeys(spell_words([ARTICLE.replace("\n", " ")])[1::2]))
+    words = [words[index] for index in storable(words)]
+    shares = (0.05 / np.arange(1, len(words) + 1)).astype(np.float32)
+    vocabulary = Vocabulary(words, shares, shares)
+    shapes = weight_shapes(network, page_len=page_len, dim=6, hidden=10, context=4) | {"vectors": (len(vocabulary), 6)}
+    weights = {name: generator.normal(0, 1 if name == "vectors" else 0.05, shape) for name, shape in shapes.items()}
+    return Model(vocabulary, weights, {"config": asdict(config), "trained_on": {}}, np.zeros(0, np.uint64))
