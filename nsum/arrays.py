@@ -19,7 +19,35 @@ exp, log, tanh = np.exp, np.log, np.tanh
 maximum, minimum = np.maximum, np.minimum
 
 _TRUE = np.ones(1, bool)
-_CACHED_ROWS, _BLOCK_RUNS = 4096, 128
+_CACHED_ROWS, _BLOCK_RUNS, _GATHERED_ROWS = 8192, 128, 200_000
+
+
+class _Gathered:
+    """`table[at]` for a long document, gathered only a slice at a time. Runs.mean and Runs.matmul take it."""
+
+    def __init__(self, table: np.ndarray, at: np.ndarray) -> None:
+        self._table, self._at = table, at
+
+    def __len__(self) -> int:
+        return len(self._at)
+
+    def __getitem__(self, rows: slice) -> np.ndarray:
+        return self._table.take(self._at[rows], 0)
+
+    def __matmul__(self, weights: np.ndarray) -> np.ndarray:
+        return (self._table @ weights).take(self._at, 0)
+
+
+def gather(table: Array, at: Array) -> Array:
+    """`take`, for rows that go only to Runs.mean and Runs.matmul."""
+    return table.take(at, 0) if len(at) <= _GATHERED_ROWS else _Gathered(table, at)
+
+
+def _sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    if values.flags.c_contiguous and values.shape[1] % 2 == 0:
+        # reduceat pays by the column, and a complex number carries two.
+        return np.add.reduceat(values.view(np.complex64), starts).view(np.float32)
+    return np.add.reduceat(values, starts)
 
 
 class Runs:
@@ -36,15 +64,14 @@ class Runs:
 
     def mean(self, values: Array) -> Array:
         """(items, columns) -> (runs, columns)"""
-        if not values.flags.c_contiguous or values.shape[1] % 2:
-            return np.add.reduceat(values, self.starts) / self._divisors
-        pairs = values.view(np.complex64)  # reduceat pays by the column, and a complex number carries two
-        if len(pairs) <= _CACHED_ROWS:
-            return np.add.reduceat(pairs, self.starts).view(np.float32) / self._divisors
-        # It also walks down each column in turn, so the rows must stay in the processor's cache.
-        blocks = [self._bounds[first : first + _BLOCK_RUNS + 1] for first in range(0, len(self.starts), _BLOCK_RUNS)]
-        sums = [np.add.reduceat(pairs[block[0] : block[-1]], block[:-1] - block[0]) for block in blocks]
-        return np.concatenate(sums).view(np.float32) / self._divisors
+        if len(values) > _CACHED_ROWS and not self._single:
+            # reduceat walks down each column in turn, so its rows must stay in the processor's cache.
+            blocks = [
+                self._bounds[first : first + _BLOCK_RUNS + 1] for first in range(0, len(self.starts), _BLOCK_RUNS)
+            ]
+            sums = [_sums(values[block[0] : block[-1]], block[:-1] - block[0]) for block in blocks]
+            return np.concatenate(sums) / self._divisors
+        return _sums(values[:], self.starts) / self._divisors
 
     def spread(self, values: Array) -> Array:
         """(runs, ...) -> (items, ...), or a shape that broadcasts to it."""
@@ -118,7 +145,7 @@ def take(values: Array, at: Array) -> Array:
 
 
 def occurrences(keys: Array) -> tuple[Array, Array, Array, Array]:
-    """For each key: the index of its first, previous (or -1) and last occurrence, and their number.
+    """For each key: the index of its first, previous (or -1) and last occurrence, and their number as a float.
 
     Only so many low bits of a key count as leave room for the index in 64.
     """
@@ -130,11 +157,9 @@ def occurrences(keys: Array) -> tuple[Array, Array, Array, Array]:
     packed >>= bits
     bounds = np.concatenate([_TRUE, packed[1:] != packed[:-1], _TRUE]).nonzero()[0]
     starts, ends = bounds[:-1], bounds[1:]
-    counts = ends - starts
-    group = np.empty_like(order)
+    firsts, counts = order.take(starts), ends - starts
+    group, previous = index, packed  # fresh memory is most of the cost on a book
     group[order] = index[: len(starts)].repeat(counts)
-    firsts = order.take(starts)
-    previous = packed
     previous[order[1:]] = order[:-1]
     previous[firsts] = -1
-    return firsts.take(group), previous, order.take(ends - 1).take(group), counts.take(group)
+    return firsts.take(group), previous, order.take(ends - 1).take(group), floats(counts).take(group)

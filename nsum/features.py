@@ -44,7 +44,7 @@ def _word_statistics(xp: Backend, text: Encoded, segments: Any, documents: Any, 
     pairs = stems * 257 + xp.concatenate([text.stems[1:], text.stems[:1]])
     first, previous, last, count = xp.occurrences(xp.concatenate([stems, pairs]))
     rare = xp.take(rarity, text.ids)
-    frequency = xp.log(xp.floats(count))
+    frequency = xp.log(count)
     salience = frequency * xp.concatenate([rare, rare[:-1] + rare[1:], rare[-1:]])
     places = xp.floats(documents.places(xp.indices(rare)))
     shares = places / documents.lengths()

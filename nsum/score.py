@@ -41,7 +41,7 @@ def score(xp: Backend, weights: Weights, text: Encoded, page_len: int) -> Scores
     layout = outline(xp, text.roles, text.segment_bounds, page_len)
     segments, documents = word_runs(xp, text)
     found = features(xp, text, layout, segments, documents, weights["rarity"])
-    word_vectors = xp.take(weights["vectors"], text.ids)
+    word_vectors = xp.gather(weights["vectors"], text.ids)
     vectors = segments.mean(word_vectors)
     if "digest" in weights:
         hidden = tied_hidden(xp, weights, xp.concatenate([found.statistics, vectors], 1), layout)

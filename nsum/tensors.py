@@ -82,6 +82,9 @@ def take(values: Tensor, at: Tensor) -> Tensor:
     return values.index_select(0, at)
 
 
+gather = take
+
+
 def occurrences(keys: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     ordered, order = keys.sort(stable=True)
     opens = torch.cat([ordered[:1] == ordered[:1], ordered[1:] != ordered[:-1]])
@@ -89,4 +92,4 @@ def occurrences(keys: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     group = order.scatter(0, order, groups.owners)
     previous = order.scatter(0, order, torch.cat([order[:1], order[:-1]]).masked_fill(opens, -1))
     first, last = take(order, groups.starts), take(order, groups.bounds[1:] - 1)
-    return take(first, group), previous, take(last, group), take(groups.sizes, group)
+    return take(first, group), previous, take(last, group), take(groups.weights[:, 0], group)

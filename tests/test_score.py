@@ -59,3 +59,7 @@ def test_padding_never_changes_a_score(tiny_model):
     before = score(arrays, model.weights, text, model.page_len).probabilities
     assert score(arrays, weights, text, page_len).probabilities == pytest.approx(before, abs=1e-6)
     assert "digest" in weights or before.sum() == pytest.approx(1, abs=1e-5)
+
+
+def test_a_book_is_scored_in_slices_to_the_same_result(article):
+    assert_backends_agree(load(SHIPPED), ["\n".join([article] * 350)])
