@@ -137,7 +137,9 @@ def line_kinds(document: Document, lines: list[str] | None = None) -> list[Kind]
             if not line or fenced or line.startswith("```"):
                 fenced ^= line.startswith("```")
                 kind = aside
-            elif _ASIDE.match(line) or (in_references and _CITATION.search(line)):
+            elif ((not ordinary or opening in _ASIDE_OPENINGS) and _ASIDE.match(line)) or (
+                in_references and _CITATION.search(line)
+            ):
                 kind = aside
             elif len(line) <= (60 if line[-1] in SENTENCE_ENDS else _LONGEST_HEADING):
                 kind = _short_line_kind(line)

@@ -81,7 +81,8 @@ def _pieces(line: str, language: str) -> list[str]:
     pieces = segment(language, line) if len(line) <= _LONGEST_LINE else list(_windowed(line, language))
     if len(line) > _LONGEST_UNPUNCTUATED and max(map(len, pieces)) > _LONGEST_UNPUNCTUATED:
         pieces = [run for piece in pieces for run in (_RUN.findall(piece) if _is_endless(piece) else [piece])]
-    return _mended(pieces) if len(pieces) > 1 else pieces
+    doubtful = len(pieces) > 1 and ("]" in line or '"' in line or not line.isascii())
+    return _mended(pieces) if doubtful else pieces
 
 
 def _mended(pieces: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 DAMPING = 0.85
 _NO_WEIGHT = 1e-7  # rounding leaves a sentence without neighbours a little more than nothing
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-5
 _MOST_STEPS = 100
 
 
