@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nsum.budget import Budget, check_options, cut, resolve
+from nsum.budget import Budget, Limits, cut
 from nsum.coverage import Content
 from nsum.document import Document, Sentence, Summary
 from nsum.select import Candidates, choose
@@ -62,11 +62,11 @@ class Analysis:
         self, *, trim: bool = False, discount: bool | None = None, repair: bool | None = None, **limits: Any
     ) -> Summary:
         """Takes the options of `Summarizer.summarize`, apart from `title` and `query`."""
-        check_options(**limits)
+        asked = Limits(**limits).checked()
         texts = self._texts
         if not texts:
             return Summary((), self.document, self.query_matched)
-        budget = resolve(len(texts), **limits)
+        budget = asked.budget(len(texts))
         wording: Callable[[str], str] | None = None
         if trim:
             from nsum.trim import trim as wording
@@ -75,7 +75,7 @@ class Analysis:
         if budget.threshold:
             scores = self._scored.scores
             among = (scores.astype(float) >= min(budget.threshold, scores.max().item())).nonzero()[0]
-        if per_page := limits.get("per_page"):
+        if per_page := asked.per_page:
             among = self._best_of_each_page(among, per_page, budget, wording or str)
         chosen = sorted(choose(candidates, budget, among=among, wording=wording))
         if not chosen:

@@ -20,40 +20,38 @@ class Budget(NamedTuple):
     threshold: float = 0.0
 
 
-def check_options(
-    *,
-    words: int | None = None,
-    sentences: int | None = None,
-    chars: int | None = None,
-    ratio: float | None = None,
-    threshold: float | None = None,
-    per_page: int | None = None,
-) -> None:
-    for name, count in (("words", words), ("sentences", sentences), ("chars", chars), ("per_page", per_page)):
-        if count is not None and (isinstance(count, bool) or not isinstance(count, (int, Integral)) or count < 1):
-            raise InputError(f"{name} must be a whole number of at least 1, got {count!r}")
-    if ratio is not None and not (isinstance(ratio, Real) and 0 < float(ratio) <= 1):
-        raise InputError(f"ratio must be above 0 and at most 1, got {ratio!r}")
-    if threshold is not None and not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
-        raise InputError(f"threshold must be from 0 to 1, got {threshold!r}")
+class Limits(NamedTuple):
+    """The options that a caller gave."""
+
+    words: int | None = None
+    sentences: int | None = None
+    chars: int | None = None
+    per_page: int | None = None
+    ratio: float | None = None
+    threshold: float | None = None
+
+    def checked(self) -> "Limits":
+        for name, count in zip(self._fields, self[:4], strict=False):
+            if count is not None and (isinstance(count, bool) or not isinstance(count, (int, Integral)) or count < 1):
+                raise InputError(f"{name} must be a whole number of at least 1, got {count!r}")
+        ratio, threshold = self.ratio, self.threshold
+        if ratio is not None and not (isinstance(ratio, Real) and 0 < float(ratio) <= 1):
+            raise InputError(f"ratio must be above 0 and at most 1, got {ratio!r}")
+        if threshold is not None and not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
+            raise InputError(f"threshold must be from 0 to 1, got {threshold!r}")
+        return self
+
+    def budget(self, available: int) -> Budget:
+        """Return the budget for a document of `available` sentences."""
+        if self == _NO_LIMITS:
+            # 1 sentence of a note, 4 of a news article, 10 of a paper and 40 of a book.
+            return Budget(min(max(round(0.72 * math.sqrt(available)), 1), 40))
+        share = max(int(self.ratio * available + 1e-9), 1) if self.ratio else UNLIMITED
+        sentences = min(self.sentences or share, share)
+        return Budget(sentences, self.words or UNLIMITED, self.chars or UNLIMITED, self.threshold or 0.0)
 
 
-def resolve(
-    available: int,
-    *,
-    words: int | None = None,
-    sentences: int | None = None,
-    chars: int | None = None,
-    ratio: float | None = None,
-    threshold: float | None = None,
-    per_page: int | None = None,
-) -> Budget:
-    """Return the budget that the options set for a document of `available` sentences."""
-    if words is sentences is chars is ratio is threshold is per_page is None:
-        # 1 sentence of a note, 4 of a news article, 10 of a paper and 40 of a book.
-        return Budget(min(max(round(0.72 * math.sqrt(available)), 1), 40))
-    share = max(int(ratio * available + 1e-9), 1) if ratio else UNLIMITED
-    return Budget(min(sentences or share, share), words or UNLIMITED, chars or UNLIMITED, threshold or 0.0)
+_NO_LIMITS = Limits()
 
 
 def cut(sentence: str, budget: Budget) -> str:

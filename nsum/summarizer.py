@@ -11,7 +11,7 @@ import numpy as np
 
 from nsum import arrays
 from nsum.analysis import Analysis, Scored
-from nsum.budget import check_options
+from nsum.budget import Limits
 from nsum.config import METHODS
 from nsum.coverage import Content
 from nsum.document import Document, Kind, Sentence, Summary
@@ -92,7 +92,7 @@ class Summarizer:
         """Lazily yield what `summarize` gives for each of `texts`, in order. Short ones are scored together."""
         if isinstance(texts, (str, Document)):
             raise InputError("summarize_many takes several texts: use summarize for one")
-        check_options(**{name: value for name, value in options.items() if name not in ("trim", "discount", "repair")})
+        Limits(*map(options.get, Limits._fields)).checked()  # at the call, not at the first summary
         batches = _batches(_document(text, title) for text in texts)
         return (analysis.summarize(**options) for batch in batches for analysis in self._analyze(batch, query))
 

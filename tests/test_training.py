@@ -96,6 +96,11 @@ def test_two_processes_train_one_model(tmp_path):
     assert second["loss"] < first["loss"]
 
 
+def test_a_diverging_run_says_so_and_saves_nothing(tmp_path, capsys):
+    assert train(tmp_path / "m", "--learning-rate", 1e9) == 1
+    assert "diverged" in capsys.readouterr().err and not (tmp_path / "m").exists()
+
+
 def test_an_existing_model_is_kept(trained, capsys):
     before = trained.read_bytes()
     assert train(trained) == 1

@@ -18,6 +18,7 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from nsum.config import Config
+from nsum.errors import InputError
 from nsum.evaluation.systems import System, as_system, measure
 from nsum.model import Model
 from nsum.summarizer import Summarizer
@@ -78,6 +79,8 @@ class _Task(lightning.LightningModule):
 
     def on_train_epoch_end(self) -> None:
         weights = self.network.plain_weights()
+        if not all(weight.isfinite().all() for weight in weights.values()):
+            raise InputError("training diverged: lower learning_rate and vector_learning_rate")
         summarizer = Summarizer(as_model(weights, self.config, self.store), language=self.config.language)
         rouge1, rouge2 = validate(as_system(summarizer), self.store)
         epoch = {"loss": torch.stack(self._losses).mean().item(), "rouge1": rouge1, "rouge2": rouge2}

@@ -77,7 +77,7 @@ class Network(nn.Module):
         stem, bigram, again = score.word_logits(weights, summary, documents, vectors, statistics).T
         already, stem_wanted, bigram_wanted = batch.sampled[:, WORD_STATISTICS:].T
         chance = (functional.logsigmoid(stem) + already * functional.logsigmoid(again)).exp().clamp(1e-6, 1 - 1e-6)
-        stem_loss = functional.binary_cross_entropy(chance, stem_wanted)
+        stem_loss = -(1 - chance).lerp(chance, stem_wanted).log().mean()
         return stem_loss + functional.binary_cross_entropy_with_logits(bigram, bigram_wanted)
 
     def _dropped(self, values: Tensor) -> Tensor:
