@@ -11,11 +11,11 @@ from nsum.errors import InputError
 from nsum.render.text import one_line
 
 
-def add_corpus_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
+def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("corpus")
     paths = {"nargs": "+", "action": "extend", "type": Path, "metavar": "PATH"}
     layouts = "JSON Lines, CSV, a DUC folder, paired folders of articles and summaries, or .story files"
-    group.add_argument("--data", required=required, help=layouts, **paths)  # type: ignore[arg-type]
+    group.add_argument("--data", required=True, help=layouts, **paths)  # type: ignore[arg-type]
     group.add_argument("--exclude", help="leave out the documents of this corpus", **paths)  # type: ignore[arg-type]
     group.add_argument("--text-field", metavar="NAME", help="default: text, article, document, ...")
     group.add_argument("--summary-field", metavar="NAME", help="default: summaries, summary, highlights, ...")

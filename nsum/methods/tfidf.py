@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nsum.methods.terms import Terms, in_blocks
+from nsum.methods.terms import Terms
 from nsum.vocabulary import Vocabulary
 from nsum.words import find_words
 
@@ -12,12 +12,9 @@ from nsum.words import find_words
 def scorer(vocabulary: Vocabulary) -> Callable[[Terms, Sequence[str]], np.ndarray]:
     idf = vocabulary.idf
 
-    def rows(sentences: Sequence[str]) -> np.ndarray:
-        words = find_words(sentences)
-        return vocabulary.rows(words.hashes, words.spans)
-
     def score(terms: Terms, sentences: Sequence[str]) -> np.ndarray:
-        rarity = idf[in_blocks(rows, sentences)[terms.word_place]]
+        words = find_words(sentences)
+        rarity = idf[vocabulary.rows(words.hashes, words.spans)[terms.word_place]]
         return np.bincount(terms.word_sentence, terms.totals[terms.word_term] * rarity, terms.sentences)
 
     return score
