@@ -1,6 +1,6 @@
 """A scored document, from which summaries of any length and answers to any query are drawn."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from nsum.methods.scored import Method, Scored, Split
 from nsum.model import Model
 from nsum.options import COUNT, Options
 from nsum.selection.budget import Budget, budget_for
-from nsum.selection.greedy import Candidates, choose
+from nsum.selection.greedy import Candidates, Request, choose, choose_each
 from nsum.selection.per_page import best_of_each_page
 from nsum.selection.priority import Rules
 from nsum.text.sentences import OPENS_PARAGRAPH, Segments
@@ -85,9 +85,28 @@ class Analysis:
         count = COUNT.checked("count", count)
         return key_phrases(self._texts, self._scored, self.language, count) if self._texts else []
 
+    @staticmethod
+    def select_each(analyses: "Sequence[Analysis]", options: Options) -> list[Summary]:
+        """`select` for each of `analyses`. It is quicker for several together than for one after another."""
+        requests = {analysis: analysis._request(options) for analysis in analyses if analysis._texts}
+        found: Sequence[Iterable[int]]
+        if options.by_section:
+            from nsum.tasks.outline import choose_by_section
+
+            found = [choose_by_section(request, analysis._locator, options) for analysis, request in requests.items()]
+        else:
+            found = choose_each(list(requests.values()))
+        chosen = {
+            analysis: analysis._records(indices, request, options)
+            for (analysis, request), indices in zip(requests.items(), found, strict=True)
+        }
+        return [analysis._summary(chosen.get(analysis, {}), options) for analysis in analyses]
+
     def select(self, options: Options) -> Summary:
         """`summarize`, for options that are checked already."""
-        chosen = self._chosen(options) if self._texts else {}
+        return self.select_each([self], options)[0]
+
+    def _summary(self, chosen: dict[int, Sentence], options: Options) -> Summary:
         sections: tuple[Section, ...] = ()
         if options.by_section:
             from nsum.tasks.outline import grouped
@@ -98,32 +117,27 @@ class Analysis:
         sentences = tuple(sorted(chosen.values(), key=_IN_ORDER))
         return Summary(sentences, self.document, self.query_matched, self.language, answer, sections, phrases)
 
-    def _chosen(self, options: Options) -> dict[int, Sentence]:
-        """The summary's sentences, by their place in `_texts`."""
-        texts, budget, candidates = self._texts, budget_for(options, len(self._texts)), self._candidates(options)
-        trim = _trimmer() if options.trim else None
-        wording = self._wording(trim)
+    def _request(self, options: Options) -> Request:
+        budget, wording = budget_for(options, len(self._texts)), self._wording(_trimmer() if options.trim else None)
         among = self._eligible(options.threshold)
         if options.per_page:
-            among = self._best_of_each_page(options.per_page, among, budget, wording or texts.__getitem__)
-        found: Iterable[int]
-        if options.by_section:
-            from nsum.tasks.outline import choose_by_section
+            among = self._best_of_each_page(options.per_page, among, budget, wording)
+        return Request(self._candidates(options), budget, among, wording)
 
-            found = choose_by_section(candidates, self._locator, options, among, wording or texts.__getitem__)
-        else:
-            found = choose(candidates, budget, among=among, wording=wording)
+    def _records(self, found: Iterable[int], request: Request, options: Options) -> dict[int, Sentence]:
+        """The summary's sentences, by their place in `_texts`. If none was `found`, the best is cut to fit."""
+        texts, trim = self._texts, _trimmer() if options.trim else None
         if chosen := {
             index: self._record(index, texts[index], trim(texts[index]) if trim else None) for index in found
         }:
             return chosen
-        best = next(choose(candidates, Budget(), among=among))
-        return {best: self._shortened(best, budget, trim)}
+        best = next(choose(request.candidates, Budget(), among=request.among))
+        return {best: self._shortened(best, request.budget, trim)}
 
-    def _wording(self, trim: Callable[[str], str] | None) -> Callable[[int], str] | None:
-        """What a budget counts, `Sentence.line`, where that is not simply the sentence."""
+    def _wording(self, trim: Callable[[str], str] | None) -> Callable[[int], str]:
+        """What a budget counts, which is `Sentence.line`."""
         if not (trim or self.document.turns):
-            return None
+            return self._texts.__getitem__
         return lambda index: self._locator.label(index) + (trim or str)(self._texts[index])
 
     def _shortened(self, index: int, budget: Budget, trim: Callable[[str], str] | None) -> Sentence:

@@ -66,8 +66,8 @@ class Summarizer:
         """Lazily yield what `summarize` gives for each of `texts`, in order. Short ones are scored together."""
         _check_several(texts, "summarize_many")
         checked = Options.checked(options)
-        batches = _batches(_each_given(texts, checked.title))
-        return (analysis.select(checked) for batch in batches for analysis in self._analyze(batch, checked.query))
+        analyzed = (self._analyze(batch, checked.query) for batch in _batches(_each_given(texts, checked.title)))
+        return (summary for analyses in analyzed for summary in Analysis.select_each(analyses, checked))
 
     def summarize_together(self, texts: Iterable[Text], **options: Any) -> Summary:
         """Give one summary of all `texts`, whose order does not change the choice. Each sentence names its document."""

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from nsum.model import arrays, tensors
 from nsum.selection.budget import Budget
 from nsum.selection.coverage import Content
-from nsum.selection.greedy import Candidates, choose
+from nsum.selection.greedy import Candidates, Request, choose, choose_each
 from nsum.selection.priority import Rules, valued
-from nsum.text.words import count_words
+from nsum.text.words import count_each, count_words
 
 ALL = Rules(by_content=True, discount=True, repair=True)
 
@@ -65,6 +65,17 @@ def test_the_first_sentence_has_nothing_to_lean_on():
     assert ranking(distinct(2), [0.8, 0.7], leans=[0]) == [0, 1]
 
 
+def test_documents_that_are_valued_together_neither_lean_on_nor_repeat_each_other():
+    whole = candidates(distinct(2) * 2, [0.8, 0.7, 0.8, 0.7], leans=[0, 2])
+    starts, sizes, terms, chances, junk, leans = whole.content
+    requests = []
+    for own in slice(2), slice(2, 4):
+        content = Content(starts[own], sizes[own], terms, chances, junk[own], leans[own])
+        part = Candidates(whole.texts[own], whole.merits[own], whole.lengths[own], content, ALL)
+        requests.append(Request(part, Budget(), None, part.texts.__getitem__))
+    assert list(map(list, choose_each(requests))) == [[0, 1], [0, 1]]
+
+
 def test_a_tight_budget_takes_a_real_sentence_that_fits_but_no_junk():
     texts, tight = [*distinct(1, 14), "a b c d e f g h"], Budget(words=9)
     assert ranking(texts, [0.9, 0.6], budget=tight) == [1]
@@ -83,6 +94,11 @@ def test_any_budget_holds_and_a_ranking_has_each_text_once(count, words, generat
     merits = [generator.random() ** 9 for _ in texts]
     assert sorted(texts[index] for index in ranking(texts, merits)) == sorted(set(texts))
     assert sum(count_words(texts[index]) for index in ranking(texts, merits, budget=Budget(words=words))) <= words
+
+
+@given(st.lists(st.text("ab .é港", max_size=8), max_size=4))
+def test_lines_counted_together_have_the_words_that_each_has_alone(lines):
+    assert count_each(lines) == list(map(count_words, lines))
 
 
 def test_numpy_and_torch_value_a_pool_alike():

@@ -191,10 +191,13 @@ def test_source_pages_follow_the_offsets():
     assert [each.source_page for each in Summarizer().analyze(document).sentences] == [1, 2]
 
 
-@pytest.mark.parametrize("options", [{}, {"words": 30}, {"ratio": 0.5, "query": "flour"}, {"per_page": 2}])
+@pytest.mark.parametrize(
+    "options", [{}, {"words": 30}, {"words": 400}, {"ratio": 0.5, "query": "flour"}, {"per_page": 2}, {"repair": True}]
+)
 def test_many_gives_exactly_what_single_calls_give(tiny_model, article, options):
     texts = [article, "", "One.", filler(9), article[:900], "渡轮离开港口。港口很大。", " ".join(filler(3_000))] * 3
-    for summarizer in Summarizer(), Summarizer(tiny_model):
+    texts += [filler(90), article, filler(80), filler(70)]  # pools of one size, which are valued together
+    for summarizer in Summarizer(), Summarizer(tiny_model), Summarizer(method="lead"):
         assert list(summarizer.summarize_many(texts, **options)) == [
             summarizer.summarize(each, **options) for each in texts
         ]

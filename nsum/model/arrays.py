@@ -9,7 +9,7 @@ from itertools import pairwise, repeat
 import numpy as np
 
 from nsum.model.backend import Array
-from nsum.model.one_thread import product
+from nsum.model.one_thread import product, products
 
 concatenate = np.concatenate
 exp, log, tanh = np.exp, np.log, np.tanh
@@ -117,6 +117,14 @@ def summed(values: Array, at: Array, size: Array) -> Array:
     sums = np.zeros(size, np.float32)
     np.add.at(sums, at, values)
     return sums
+
+
+def row_products(left: Array, right: Array) -> Array:
+    return product(left, right.T) if left.ndim == 2 else products(left, right.mT)
+
+
+def transposed(values: Array) -> Array:
+    return values.mT
 
 
 def grouped(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -39,6 +39,13 @@ def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return result
 
 
+def products(lefts: np.ndarray, rights: np.ndarray) -> np.ndarray:
+    """The `product` of each pair from two stacks of matrices."""
+    if lefts[0].size * rights.shape[2] <= _MOST_MULTIPLICATIONS:
+        return lefts @ rights
+    return np.stack(list(map(product, lefts, rights)))
+
+
 def orthonormal(columns: np.ndarray) -> np.ndarray:
     """The Q of the QR decomposition of a few long `columns`: that of each block, turned by that of the blocks' Rs."""
     if columns.size <= _MOST_QR_CELLS:

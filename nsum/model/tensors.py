@@ -100,6 +100,14 @@ def summed(values: Tensor, at: Tensor, size: int) -> Tensor:
     return values.new_zeros(size).scatter_add(0, at, values)
 
 
+def row_products(left: Tensor, right: Tensor) -> Tensor:
+    return left @ transposed(right)
+
+
+def transposed(values: Tensor) -> Tensor:
+    return values.transpose(-1, -2)
+
+
 def occurrences(keys: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     ordered, order = keys.sort(stable=True)
     opens = torch.cat([ordered[:1] == ordered[:1], ordered[1:] != ordered[:-1]])

@@ -21,20 +21,24 @@ class Content(NamedTuple):
     leans: Array
 
 
+OF_WORDS = ("terms", "chances")  # the fields of Content that documents share if they were scored together
+
+
 def coverage(xp: Backend, content: Content, members: Array) -> tuple[Array, Array]:
-    """Return the worth of each member's words (members,), and what one leaves of another's (members, members)."""
-    sizes = xp.take(content.sizes, members)
+    """Return the worth of each member's words, and what one leaves of another's: (..., members, members)."""
+    flat = members.reshape(-1)
+    sizes = xp.take(content.sizes, flat)
     owners = xp.owners(sizes)
-    words = xp.take(xp.take(content.starts, members) - sizes.cumsum(0) + sizes, owners) + xp.indices(owners)
+    words = xp.take(xp.take(content.starts, flat) - sizes.cumsum(0) + sizes, owners) + xp.indices(owners)
     cells = (xp.take(content.terms, words).T % BUCKETS + owners * BUCKETS).reshape(-1)  # all stems, then all bigrams
     chances = xp.take(content.chances, words).T
     worths = chances[:2] ** 0.5  # the root, since the sentence's probability has counted the likeliest words
 
     def table(of_stems: Array, of_bigrams: Array) -> Array:
-        return xp.summed(xp.concatenate([of_stems, of_bigrams]), cells, members.shape[0] * BUCKETS).reshape(-1, BUCKETS)
+        sums = xp.summed(xp.concatenate([of_stems, of_bigrams]), cells, flat.shape[0] * BUCKETS)
+        return sums.reshape(*members.shape, BUCKETS)
 
     offered = table(worths[0], worths[1] * BIGRAM_WEIGHT)
     used_up = table(1 - chances[2], chances[2] * 0 + 1)  # "the" is likely to stand again, and a name or a bigram is not
-    worth = offered.sum(1)
-    pool = xp.runs(xp.concatenate([owners[:1], owners[-1:] + 1]), members)  # its product stays on one thread
-    return worth, xp.maximum(1 - pool.matmul(used_up, offered.T) * (DISCOUNT / worth), LEAST_LEFT)
+    worth = offered.sum(-1)
+    return worth, xp.maximum(1 - xp.row_products(used_up, offered) * (DISCOUNT / worth)[..., None, :], LEAST_LEFT)

@@ -26,16 +26,21 @@ class Pool(NamedTuple):
     effects: Array  # (members, members) a row holds the factors on all priorities when its member is chosen
 
 
-def valued(xp: Backend, members: Array, merits: Array, words: Array, content: Content | None, rules: Rules) -> Pool:
-    """`members` are sentences' indices. `merits` and `words`, which each costs, are (members,) too."""
-    priorities, effects = merits, xp.floats(members[:, None] != members)
+def valued(
+    xp: Backend, members: Array, merits: Array, words: Array, content: Content | None, rules: Rules, firsts: Array = 0
+) -> Pool:
+    """`members` are sentences' indices. `merits` and `words`, which each costs, are (members,) too.
+
+    For several documents, all three are (pools, members), and `firsts` (pools, 1) is where each document begins.
+    """
+    priorities, effects = merits, xp.floats(members[..., None] != members[..., None, :])
     if content and rules.discount:
         worth, left = coverage(xp, content, members)
         effects = effects * left
         if rules.by_content:
             priorities = priorities * worth / (words + OVERHEAD)
     if content and rules.repair:
-        standing, changes = leaning(xp, content.leans, members)
+        standing, changes = leaning(xp, content.leans, members, firsts)
         priorities, effects = priorities * standing, effects * changes
     return Pool(priorities, effects)
 

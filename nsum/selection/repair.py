@@ -14,12 +14,13 @@ def fitness(xp: Backend, junk: Array, lengths: Array) -> Array:
     return (1 - junk * junk) ** JUNK_EXPONENT * xp.minimum(lengths / SHORT, 1.0) ** SHORT_EXPONENT
 
 
-def leaning(xp: Backend, leans: Array, members: Array) -> tuple[Array, Array]:
+def leaning(xp: Backend, leans: Array, members: Array, firsts: Array) -> tuple[Array, Array]:
     """Return what is left of each member's priority at first, and the factor on it when another is chosen.
 
-    `leans` is for all sentences. The results are (members,) and (members, members).
+    `leans` is for all sentences. The results are (..., members) and (..., members, members).
     """
-    leans = xp.take(leans, members) * (members > 0)
+    leans = leans[members] * (members > firsts)
     standing = 1 - DANGLING * leans
-    follows = xp.floats(members[:, None] + 1 == members)  # the column's sentence comes right after the row's
-    return standing, 1 + follows * (1 / standing - 1) + (follows * (BRINGS * leans)).T
+    follows = xp.floats(members[..., None] + 1 == members[..., None, :])  # the column's sentence comes after the row's
+    brings = xp.transposed(follows * (BRINGS * leans)[..., None, :])
+    return standing, 1 + follows * (1 / standing - 1)[..., None, :] + brings

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 
@@ -12,7 +11,7 @@ from nsum.document import Section, Sentence
 from nsum.locator import Locator
 from nsum.options import Options
 from nsum.selection.budget import Budget, budget_for
-from nsum.selection.greedy import Candidates, choose
+from nsum.selection.greedy import Request, choose
 from nsum.text.words import count_words
 
 LEAST_MERIT = 0.7  # of the median sentence's; a section whose best is below that has nothing to say
@@ -21,14 +20,12 @@ _RIVALS = 4  # sentences that selection may choose among for each place in the o
 _SHORT_WORDS, _SHORT_CHARS = 6, 30  # a short sentence, to tell how many places a budget may have
 
 
-def choose_by_section(
-    candidates: Candidates, locator: Locator, options: Options, among: np.ndarray | None, wording: Callable[[int], str]
-) -> list[int]:
-    """Choose from `among` (None for all) within the budget, which counts the headings and blank lines too."""
+def choose_by_section(request: Request, locator: Locator, options: Options) -> list[int]:
+    """Choose within the budget, which counts the headings and blank lines too."""
+    candidates, budget, among, wording = request
     firsts, headings = zip(*locator.sections(), strict=True)
     section_of = np.searchsorted(firsts, np.arange(len(candidates.texts)), "right") - 1
     among = _worth_a_place(candidates.merits, section_of, np.arange(len(section_of)) if among is None else among)
-    budget = budget_for(options, len(section_of))
     if not options.has_limit():
         sections = len(np.unique(section_of[among]))
         budget = Budget(max(budget.sentences, min(sections, MOST_BY_DEFAULT)))
