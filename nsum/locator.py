@@ -12,6 +12,7 @@ from nsum.text.offsets import Alignment
 from nsum.text.sentences import HEADING
 
 _MOST_SEARCHES = 64  # each reads the whole source, so a limit keeps the time linear
+_NEAR = 5_000  # characters by which cleaning may move a sentence, beyond all that it took away
 _MOST_COPIES = 8  # of a sentence that is searched for
 
 
@@ -79,9 +80,7 @@ class Locator:
             return start, start + len(text)
         if self._searches < _MOST_SEARCHES:  # far quicker than lining the texts up, for a few sentences
             self._searches += 1
-            own, in_source = _places(text, self.document.text), _places(text, self._source)
-            if len(own) == len(in_source) <= _MOST_COPIES:  # so cleaning has changed none of them
-                found = in_source[own.index(start)]
+            if (found := _search(text, start, self.document.text, self._source)) is not None:
                 return found, found + len(text)
             self._searches = _MOST_SEARCHES
         return self._alignment.span(start, start + len(text))
@@ -91,9 +90,23 @@ class Locator:
         return Alignment(self._source or "", self.document.text)
 
 
-def _places(part: str, text: str) -> list[int]:
-    """Where `part` stands in `text`. It stops once there are more than _MOST_COPIES."""
-    places = [text.find(part)]
+def _search(part: str, start: int, text: str, source: str) -> int | None:
+    """Where the `part` at `start` in `text` stands in `source`, if a search can tell. It looks nearby first."""
+    reach, end = abs(len(source) - len(text)) + _NEAR, start + len(part)
+    # A copy that is within reach in the source is within twice that in the text.
+    own, in_source = (
+        _places(part, text, start - 2 * reach, end + 2 * reach),
+        _places(part, source, start - reach, end + reach),
+    )
+    if not len(own) == len(in_source) == 1:
+        own, in_source = _places(part, text, 0, len(text)), _places(part, source, 0, len(source))
+    # With equally many copies, cleaning has changed none of them.
+    return in_source[own.index(start)] if len(own) == len(in_source) <= _MOST_COPIES else None
+
+
+def _places(part: str, text: str, start: int, end: int) -> list[int]:
+    """Where `part` stands between `start` and `end`. It stops once there are more than _MOST_COPIES."""
+    places = [text.find(part, max(start, 0), end)]
     while places[-1] >= 0 and len(places) <= _MOST_COPIES:
-        places.append(text.find(part, places[-1] + 1))
+        places.append(text.find(part, places[-1] + 1, end))
     return [place for place in places if place >= 0]

@@ -4,6 +4,7 @@ import unicodedata
 import pytest
 
 from nsum.document import Document
+from nsum.text.characters import unusual_characters
 from nsum.text.clean import clean
 from nsum.text.sentences import split
 
@@ -27,6 +28,12 @@ def test_wrapped_text_has_the_same_sentences(article, width, line_end):
 def test_wrapped_chinese_is_joined_without_spaces():
     text = "市图书馆下个月将开放新的阅览室并且提供四十个座位和免费的网络。" * 4
     assert sentences("\n".join(textwrap.wrap(text, 24))) == sentences(text)
+
+
+@pytest.mark.parametrize("copies", [1, 9_000])
+def test_the_unusual_characters_are_all_but_printable_ascii_and_line_feeds(copies):
+    assert unusual_characters("a\t ~\x7f\n" * copies) == "\t\x7f" * copies
+    assert unusual_characters("é\t ~\x7f\n\ud83d \ude00😀" * copies) == "é\t\x7f\ud83d\ude00😀" * copies
 
 
 def test_invisible_characters_go_and_accents_are_composed():

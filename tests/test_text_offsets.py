@@ -61,6 +61,15 @@ def test_spans_hold_across_the_blocks_of_a_long_text():
     assert source_spans(source, text, [(len(text) - 11, len(text) - 1)]) == [(len(source) - 12, len(source) - 1)]
 
 
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\u00ad" * 40 + "\n"])
+def test_copies_far_apart_in_a_long_text_keep_their_own_places(gap):
+    lines = ["The ferry left." if number % 700 == 0 else f"Boat {number} came in late." for number in range(2_101)]
+    source = "\ufeff" + gap.join(lines)
+    found = nsum.Summarizer(method="lead").analyze(source)._record
+    for number in 0, 700, 701, 2_100:
+        assert found(number, lines[number]).source_start == 1 + sum(len(line + gap) for line in lines[:number])
+
+
 @pytest.mark.parametrize("copies", [2, 8, 9, 20])
 @pytest.mark.parametrize("first", ["The ferry left.", "The\u00a0ferry left."])
 def test_each_copy_of_a_sentence_has_its_own_place_in_the_source(first, copies):

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from functools import cache
 
 from nsum.text import word_lists
+from nsum.text.characters import unusual_characters
 from nsum.text.enclosures import drop_enclosed
 from nsum.text.periods import could_be_abbreviation, period_ends
 from nsum.text.scripts import THAI_AND_LAO, is_unspaced
@@ -27,6 +28,8 @@ _CANDIDATE = re.compile(
     r"(?:\[\d[\d,–-]*+\]|(?<=[a-z]{3}\.)\d\d?(?= [A-Z]))*+"  # note marks
     r"(?P<space>[^\S\n]*+)(?=\S)(?=(?P<opening>[^\w\s]{0,4}+ ?)(?P<following>\w{0,30})(?P<after>.?))"
 )
+# After a period: the commonest cases in which `period_ends` would say no, and the later dots of an ellipsis.
+_COMMON_ABBREVIATION = r"(?<= (?:Mr|Dr|vs)\.) \w|(?<= al\.) [(\[]?[a-z\d]|(?<=[ (]Fig\.) \d|(?<=\.\.)"
 _LAST_WORDS = re.compile(r"((?:[^\s\"'“‘„«(\[{/—–-]|'\w)*)\S*\s*(\S*)")  # for text that is read backward
 _CONTINUING_MARKS = frozenset(",;:)]}，、；：》〉】%+=")
 _CONTINUING_PARTICLES = frozenset("とっ的")  # after a quotation in Japanese or Chinese
@@ -38,9 +41,10 @@ def sentence_starts(text: str, language: str) -> list[int]:
     """Return, in order, where each sentence begins that is not the first of its line."""
     starts: list[int] = []
     doubtful: list[int] = []
+    unusual = "" if text.isascii() else unusual_characters(text)
     # A search for each mark alone is several times as fast as one for all of them.
-    for mark in _ASCII_MARKS if text.isascii() else _MARKS + _OWN_MARKS.get(language, ""):
-        if mark in text:
+    for mark in _MARKS + _OWN_MARKS.get(language, "") if unusual else _ASCII_MARKS:
+        if mark in (text if mark <= "~" else unusual):
             for found in _search(mark, language == "en").finditer(text):
                 if found.lastindex:
                     starts.append(found.end())
@@ -49,21 +53,22 @@ def sentence_starts(text: str, language: str) -> list[int]:
     starts.sort()
     if doubtful:
         starts = sorted({*starts, *_judged(text, sorted(doubtful), starts, language)})
-    if not text.isascii() and (language in ("th", "lo") or "า" in text):  # the commonest Thai letter
+    if unusual and (language in ("th", "lo") or "า" in unusual):  # the commonest Thai letter
         starts = sorted({*starts, *_thai_starts(text)})
-    return drop_enclosed(text, starts)
+    return drop_enclosed(text, starts, unusual)
 
 
 @cache
 def _search(mark: str, is_english: bool) -> re.Pattern[str]:
     """Compile the search for `mark`. Its one group matches at a plain end, and it skips what plainly is no end."""
-    no_end = r"[\"”]?\n"
+    no_end = r"[\"”)]?(?:\n|\Z)"
     if mark == ".":
         # Inside an address, a number or "U.S.", before a comma, and between a capital and a small letter.
-        no_end += r"|[a-z,]|(?<=\d\.)\d|[A-Z]\.|(?<=\.[A-Z]\.) [a-z]{2}"
+        no_end += r"|[a-z,]|(?<=[\d ]\.)\d|[A-Z]\.|(?<=[. ][A-Z]\.) [a-z]{2}"
         word = _no_english_abbreviation() if is_english else rf"(?<=[^\W\d]{{{_LONGEST_ABBREVIATION + 1}}}\.)"
-        space_bracket_or_year = r"(?<=\w \.)|(?<=[^\s(]{2}[])\"”]\.)|(?<=\d{4}\.)"
+        space_bracket_or_year = r"(?<=\w \.)|(?<=[^\s(]{2}[])\"”]\.)|(?<=\d{4}\.)|(?<=[a-z] \d[])]\.)"
         plain = rf"(?:{word}|{space_bracket_or_year})[\"”]? (?=[\"“]?[A-Z])"
+        return re.compile(rf"\.(?!{no_end})(?:{plain}()|(?!{_COMMON_ABBREVIATION}))")
     elif mark == "?":
         plain = r"(?<=[\w ].) (?=[A-Z])"
     elif mark in _NEEDS_NO_SPACE:

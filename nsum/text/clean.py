@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
+from nsum.text.characters import unusual_characters
 from nsum.text.marks import COLOUR_CODE
 from nsum.text.unwrap import unwrap
 
-_PLAIN_BYTES = bytes([ord("\n"), *range(ord(" "), ord("~") + 1)])
 _MOST_PASSES = 10  # joined lines may show further breaks; real texts settle in two or three passes
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
 _SOFT_HYPHEN_BREAK = re.compile("\u00ad *+(?:\r\n?|\n) *+(?=\\w)")
@@ -14,8 +14,10 @@ _SOFT_HYPHEN_BREAK = re.compile("\u00ad *+(?:\r\n?|\n) *+(?=\\w)")
 
 def clean(text: str) -> str:
     """Return `text` with one paragraph a line and no control or invisible characters. Clean text is unchanged."""
+    is_clean = False  # once its characters are, joining lines keeps them so
     for _ in range(_MOST_PASSES):
-        lines = text.split("\n") if _has_clean_characters(text) else clean_lines(_SOFT_HYPHEN_BREAK.sub("", text))
+        is_clean = is_clean or _has_clean_characters(text)
+        lines = text.split("\n") if is_clean else clean_lines(_SOFT_HYPHEN_BREAK.sub("", text))
         while lines and not lines[-1]:
             lines.pop()
         paragraphs = unwrap(lines)
@@ -39,8 +41,7 @@ def scrub(line: str) -> str:
 
 
 def _has_clean_characters(text: str) -> bool:
-    """Look only at the characters beyond plain ASCII, of which most texts have few."""
-    unusual = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_BYTES).decode("utf-8", "surrogatepass")
+    unusual = unusual_characters(text)
     return (
         unusual.isprintable()
         and unicodedata.is_normalized("NFC", unusual)

@@ -12,11 +12,14 @@ _ASCII_OPENERS = "\"'(["
 _OPENERS = f"{_ASCII_OPENERS}‘{''.join(_CLOSERS)}"
 
 
-def drop_enclosed(text: str, places: list[int]) -> list[int]:
-    """Return the ascending `places` without those inside a quotation or brackets that open and close in one line."""
+def drop_enclosed(text: str, places: list[int], unusual: str) -> list[int]:
+    """Return the ascending `places` without those inside a quotation or brackets that open and close in one line.
+
+    `unusual` holds the text's characters beyond ASCII.
+    """
     enclosed: set[int] = set()
-    for opener in _ASCII_OPENERS if text.isascii() else _OPENERS:
-        if opener in text:
+    for opener in _OPENERS if unusual else _ASCII_OPENERS:
+        if opener in (text if opener <= "~" else unusual):
             for found in _enclosure(opener).finditer(text):
                 begin, end = found.span()
                 first = bisect_right(places, begin)
