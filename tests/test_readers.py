@@ -12,7 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from test_readers_samples import ARTICLE, CASES, FORMATS, PARAGRAPHS, ROOT, TITLE, as_html, as_pdf, lines_of, sentences
 
-from nsum import Document, InputError
+from nsum import Document, InputError, summarize
+from nsum.document import Kind
 from nsum.readers import limits, read, read_all, read_bytes, read_pasted
 
 CAFE = [
@@ -296,4 +297,11 @@ def test_a_failed_download_names_the_cause(site, path, cause):
 
 
 def test_read_bytes_takes_a_name_only_as_a_label(site):
-    assert read_bytes(b"Only this.", f"{site}/moved") == Document("Only this.", name=f"{site}/moved")
+    name = f"{site}/moved"
+    assert read_bytes(b"Only this.", name) == Document("Only this.", name=name, kinds=(Kind.TEXT,))
+
+
+def test_a_text_file_is_cleaned_only_once(monkeypatch):
+    document = read_bytes(b"The mill\xc2\xa0turns.\r\nIt grinds rye.", "mill.txt")
+    monkeypatch.delattr("nsum.text.given.plain_document")
+    assert summarize(document, sentences=2).text == "The mill turns.\nIt grinds rye."

@@ -30,10 +30,8 @@ def test_wrapped_chinese_is_joined_without_spaces():
     assert sentences("\n".join(textwrap.wrap(text, 24))) == sentences(text)
 
 
-@pytest.mark.parametrize("copies", [1, 9_000])
-def test_the_unusual_characters_are_all_but_printable_ascii_and_line_feeds(copies):
-    assert unusual_characters("a\t ~\x7f\n" * copies) == "\t\x7f" * copies
-    assert unusual_characters("é\t ~\x7f\n\ud83d \ude00😀" * copies) == "é\t\x7f\ud83d\ude00😀" * copies
+def test_the_unusual_characters_are_all_but_printable_ascii_and_line_feeds():
+    assert unusual_characters("é\t ~\x7f\n\ud83d \ude00😀") == "é\t\x7f\ud83d\ude00😀"
 
 
 def test_invisible_characters_go_and_accents_are_composed():

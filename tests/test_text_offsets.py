@@ -61,13 +61,13 @@ def test_spans_hold_across_the_blocks_of_a_long_text():
     assert source_spans(source, text, [(len(text) - 11, len(text) - 1)]) == [(len(source) - 12, len(source) - 1)]
 
 
-@pytest.mark.parametrize("gap", ["\n", "\r\n", "\u00ad" * 40 + "\n"])
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\u200b" * 40 + "\n"], ids=["none", "some", "most"])
 def test_copies_far_apart_in_a_long_text_keep_their_own_places(gap):
     lines = ["The ferry left." if number % 700 == 0 else f"Boat {number} came in late." for number in range(2_101)]
     source = "\ufeff" + gap.join(lines)
-    found = nsum.Summarizer(method="lead").analyze(source)._record
+    record = nsum.Summarizer(method="lead").analyze(source)._record
     for number in 0, 700, 701, 2_100:
-        assert found(number, lines[number]).source_start == 1 + sum(len(line + gap) for line in lines[:number])
+        assert record(number, lines[number]).source_start == 1 + sum(len(line + gap) for line in lines[:number])
 
 
 @pytest.mark.parametrize("copies", [2, 8, 9, 20])

@@ -5,8 +5,8 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
@@ -93,10 +93,11 @@ def run(arguments: argparse.Namespace) -> int:
     atexit.register(gc.freeze)  # a last search for garbage would take a tenth of a short run
 
     # These load NumPy, which --help and a mistyped flag need not wait for.
-    from nsum.batch.items import STDIN, Fields, holds_many
-    from nsum.batch.job import Job
-    from nsum.batch.together import Together
-    from nsum.cli import streaming
+    with _no_search_for_garbage():
+        from nsum.batch.items import STDIN, Fields, holds_many
+        from nsum.batch.job import Job
+        from nsum.batch.together import Together
+        from nsum.cli import streaming
 
     sources = arguments.sources or [STDIN]
     row_fields = Fields(arguments.field, arguments.id_field, arguments.title_field)
@@ -118,6 +119,17 @@ def run(arguments: argparse.Namespace) -> int:
     return streaming.run_remotely(
         job, sources, arguments.output, arguments.scheduler, resume=arguments.resume, show=show
     )
+
+
+@contextmanager
+def _no_search_for_garbage() -> Iterator[None]:
+    """What an import makes stays for good, so searching it, now or later, only slows the start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _conflict(arguments: argparse.Namespace) -> str | None:

@@ -63,13 +63,13 @@ def _search(mark: str, is_english: bool) -> re.Pattern[str]:
     """Compile the search for `mark`. Its one group matches at a plain end, and it skips what plainly is no end."""
     no_end = r"[\"”)]?(?:\n|\Z)"
     if mark == ".":
-        # Inside an address, a number or "U.S.", before a comma, and between a capital and a small letter.
+        # Inside an address, a number or "U.S.", before a comma, and between an initial and a small letter.
         no_end += r"|[a-z,]|(?<=[\d ]\.)\d|[A-Z]\.|(?<=[. ][A-Z]\.) [a-z]{2}"
         word = _no_english_abbreviation() if is_english else rf"(?<=[^\W\d]{{{_LONGEST_ABBREVIATION + 1}}}\.)"
         space_bracket_or_year = r"(?<=\w \.)|(?<=[^\s(]{2}[])\"”]\.)|(?<=\d{4}\.)|(?<=[a-z] \d[])]\.)"
         plain = rf"(?:{word}|{space_bracket_or_year})[\"”]? (?=[\"“]?[A-Z])"
         return re.compile(rf"\.(?!{no_end})(?:{plain}()|(?!{_COMMON_ABBREVIATION}))")
-    elif mark == "?":
+    if mark == "?":
         plain = r"(?<=[\w ].) (?=[A-Z])"
     elif mark in _NEEDS_NO_SPACE:
         plain = r"(?<=\w.) ?(?=\w)"

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from nsum.document import Document, Kind
 from nsum.errors import InputError
+from nsum.text.characters import unusual_characters
 from nsum.text.clean import scrub
 from nsum.text.limits import check_length
 from nsum.text.plain import plain_document
@@ -41,10 +42,10 @@ def _cleaned(document: Document) -> Document:
         )
     if document.kinds is not None and len(document.kinds) != text.count("\n") + 1:
         raise InputError("a Document needs one kind for each line of its text")
-    if text.replace("\n", "").isprintable():
+    if (unusual := unusual_characters(text)).isprintable():
         return document
     # Its lines and offsets must stay, so each character that cleaning would drop becomes a space.
-    odd = {ord(character): " " for character in set(text) - {"\n"} if scrub(character) != character}
+    odd = {ord(character): " " for character in set(unusual) if scrub(character) != character}
     return replace(document, text=text.translate(odd))
 
 
