@@ -30,6 +30,8 @@ def wakes(work):
 
 methods, texts = json.load(sys.stdin)
 found = [name for name in methods if wakes(lambda: [nsum.summarize(text, method=name, words=500) for text in texts])]
+book, query = texts[-1] + " " + " ".join(f"Item v{n} ends." for n in range(30_000)), " ".join(texts[0].split()[:60])
+found += ["query"] * wakes(lambda: nsum.summarize(book, query=query, key_phrases=3))
 print(json.dumps([found, wakes(lambda: np.ones((500, 500)) @ np.ones((500, 500)))]))
 """
 

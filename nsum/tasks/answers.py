@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nsum.model.one_thread import product
 from nsum.tasks.question import Question
 from nsum.tasks.search import Index, Matches, shares
 from nsum.tasks.units import Unit
@@ -45,14 +46,15 @@ class Answers:
         before[[first - 1 for first in self._breaks]] = 0
         np.maximum(held[1:], before, out=held[1:])
         pair_weight = CHARACTER_PAIR_WEIGHT if question.unit is Unit.CHARACTER else PAIR_WEIGHT
-        scores = held @ weights + PASSAGE_WEIGHT * passage_fit
-        scores += pair_weight * (self._saturated(matches.pairs) @ matches.pair_weights)
+        scores = product(held, weights) + PASSAGE_WEIGHT * passage_fit
+        scores += pair_weight * product(self._saturated(matches.pairs), matches.pair_weights)
         kinds = 1 + KIND_WEIGHT * has_kind
         if question.unit is not Unit.FRAGMENT:
             rivals = np.argpartition(-scores * kinds, min(RIVALS, len(scores)) - 1)[:RIVALS]
             rivals = rivals[mentions[rivals]]
             resemblance, function_words = self._index.look_closer(question, rivals)
-            scores[rivals] += RESEMBLANCE_WEIGHT * (resemblance * (1 - np.minimum(matches.words[rivals], 1))) @ weights
+            lacking = 1 - np.minimum(matches.words[rivals], 1)
+            scores[rivals] += product(RESEMBLANCE_WEIGHT * (resemblance * lacking), weights)
             scores[rivals] += FUNCTION_WEIGHT * function_words / (worths.sum() + function_words)
         return scores * kinds
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nsum.model.one_thread import product
 from nsum.tasks.question import Question
 from nsum.tasks.search import Matches, shares
 from nsum.tasks.units import Unit
@@ -43,7 +44,7 @@ def is_covered(question: Question, matches: Matches, passage_fits: np.ndarray) -
     ]
     weights, evidence = shares(matches.rarity * question.emphasis * tells), EVIDENCE[question.unit]
     np.maximum(held[1:], held[:-1], out=held[1:])
-    found = (held @ weights).max() + evidence.passage * (passage_fits @ weights).max()
+    found = product(held, weights).max() + evidence.passage * product(passage_fits, weights).max()
     found += evidence.pairs * np.log1p(np.minimum(matches.pairs.max(0), 1).sum())
     needed = evidence.least + evidence.growth * np.log(min(len(held), _LONG_DOCUMENT))
     return found > 0 and found >= needed - BROAD_ALLOWANCE * question.broad

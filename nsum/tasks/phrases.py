@@ -7,6 +7,7 @@ import numpy as np
 
 from nsum.methods.scored import Scored
 from nsum.methods.stems import Stemmed, analyzer
+from nsum.model.one_thread import product
 from nsum.tasks.chances import word_chances
 from nsum.tasks.phrase_runs import Runs, find_runs
 
@@ -42,7 +43,8 @@ def key_phrases(sentences: list[str], scored: Scored, language: str, count: int)
     found = analyzer(language).read(sentences)
     runs = find_runs(found, language)
     phrases = find_phrases(found, runs, word_chances(scored))
-    best_first = (-np.dot(list(WEIGHTS.values()), [phrases.features[name] for name in WEIGHTS])).argsort(kind="stable")
+    features = np.array([phrases.features[name] for name in WEIGHTS]).T
+    best_first = (-product(features, np.array(list(WEIGHTS.values())))).argsort(kind="stable")
     chosen: list[str] = []
     chosen_with: defaultdict[int, list[set[int]]] = defaultdict(list)
     for first, last in zip(phrases.firsts[best_first].tolist(), phrases.lasts[best_first].tolist(), strict=True):

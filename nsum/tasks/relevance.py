@@ -10,6 +10,7 @@ import numpy as np
 
 from nsum.locator import Locator
 from nsum.model import Model
+from nsum.model.one_thread import product
 from nsum.tasks.answers import Answers
 from nsum.tasks.evidence import is_covered
 from nsum.tasks.question import Question, read_question
@@ -73,13 +74,13 @@ class Search:
         near_fits, wide_fits = (counts / (counts + PASSAGE_SATURATION) for counts in (near, wide))
         if not is_covered(question, matches, wide_fits):
             return None
-        answers = self._answers.score(question, matches, near_fits @ weights)[self._slots]
+        answers = self._answers.score(question, matches, product(near_fits, weights))[self._slots]
         if not answers.any():
             return None
         own, held = answers / answers.max(), np.minimum(matches.words, 1)
         if _is_factual(question, held, weights):
             return _steered(own, own * (own >= LEAST_ANSWER), merits, broad=False)
-        topic = (near_fits @ weights + WIDE_WEIGHT * (wide_fits @ weights))[self._slots]
+        topic = (product(near_fits, weights) + WIDE_WEIGHT * product(wide_fits, weights))[self._slots]
         mentions = (own >= LEAST_MENTION) & held[self._slots].any(1)
         relevant = mentions | (own >= LEAST_ANSWER)
         if self._has_parts:
@@ -98,13 +99,13 @@ def _is_factual(question: Question, held: np.ndarray, weights: np.ndarray) -> bo
     """Whether one sentence can settle the query, so that the passage around it would be padding."""
     if question.wanted or question.broad:
         return not question.broad
-    return len(weights) >= FACTUAL_WORDS and (held @ weights).max() >= FACTUAL_SHARE
+    return len(weights) >= FACTUAL_WORDS and product(held, weights).max() >= FACTUAL_SHARE
 
 
 def _dwells(held: np.ndarray, wide: np.ndarray, importance: np.ndarray, broad: bool) -> np.ndarray:
     """(segments,) whether each lies in a part that dwells on the topic. A passing mention makes no such part."""
     recurring = importance * (held.sum(0) >= RECURRING)
-    fit = np.clip(wide if broad else wide - 1, 0, 1) @ recurring
+    fit = product(np.clip(wide if broad else wide - 1, 0, 1), recurring)
     return fit > LEAST_TOPIC * fit.max()
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from nsum.methods.stems import analyzer
 from nsum.model import Model
+from nsum.model.one_thread import product
 from nsum.model.vocabulary import FIRST_WORD_ROW
 from nsum.tasks.question import Question, Wanted
 from nsum.tasks.units import Unit
@@ -96,7 +97,7 @@ class Index:
         found, sizes = self._found, self.sizes[segments]
         firsts = sizes.cumsum() - sizes
         forms = found.form[(found.words.bounds[segments] - firsts).repeat(sizes) + np.arange(sizes.sum())]
-        cosines = self._directions[forms] @ self._directions_of(self._rows_of(question.words)).T
+        cosines = product(self._directions[forms], self._directions_of(self._rows_of(question.words)).T)
         resemblance = np.maximum(cosines - LOOSE_COSINE, 0) / (1 - LOOSE_COSINE)
         alike = self._openings[forms, None] == np.array(question.words, self._openings.dtype)
         for place, column in np.argwhere(alike).tolist():
@@ -130,7 +131,7 @@ class Index:
 
     def _likeness(self, words: list[str], rows: np.ndarray) -> np.ndarray:
         """(forms, words) 1 for the same stem, and less for a shared root or a near vector."""
-        cosines = self._directions @ self._directions_of(rows).T
+        cosines = product(self._directions, self._directions_of(rows).T)
         likeness = np.maximum(cosines - NEAR_COSINE, 0) * (NEAR_WEIGHT / (1 - NEAR_COSINE))
         if self._language != "en":
             self._add_roots(likeness, words)
