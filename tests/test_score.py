@@ -60,5 +60,16 @@ def test_padding_never_changes_a_score(tiny_model):
     assert "digest" in weights or before.sum() == pytest.approx(1, abs=1e-5)
 
 
+@pytest.mark.parametrize("copies", [[1], [1, 2], [30]])
+def test_vectors_that_are_copied_a_slice_at_a_time_give_the_same_scores(tiny_model, article, monkeypatch, copies):
+    for model in load(tiny_model), load(SHIPPED):
+        text = encode([split(Document("\n".join([article] * count))) for count in copies], model.vocabulary)
+        found = []
+        for most in 0, len(text.ids):
+            monkeypatch.setattr(arrays, "_MOST_COPIED_ROWS", most)
+            found.append(score(arrays, model.weights, text, model.page_len))
+        np.testing.assert_equal(*found)
+
+
 def test_a_long_document_is_pooled_in_slices_to_the_same_result(article):
     assert_backends_agree(load(SHIPPED), ["\n".join([article] * 30)], word_tolerance=1e-3)  # long sums round

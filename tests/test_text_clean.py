@@ -34,6 +34,10 @@ def test_the_unusual_characters_are_all_but_printable_ascii_and_line_feeds():
     assert unusual_characters("é\t ~\x7f\n\ud83d \ude00😀") == "é\t\x7f\ud83d\ude00😀"
 
 
+def test_a_control_character_goes_from_a_line_of_ascii_between_windows_line_ends():
+    assert clean("It\tis open.\r\nCome in.\x7f\r\n") == "It is open.\nCome in."
+
+
 def test_invisible_characters_go_and_accents_are_composed():
     assert clean(unicodedata.normalize("NFD", "\ufeffThe ca\u00adfé\u00a0is \x1b[32mopen\x00.")) == "The café is open."
     assert clean("می\u200cرود") == "می\u200cرود"

@@ -17,6 +17,7 @@ maximum, minimum = np.maximum, np.minimum
 
 _TRUE = np.ones(1, bool)
 _CACHED_ROWS, _BLOCK_RUNS = 8192, 128
+_MOST_COPIED_ROWS = 30_000  # by `look_up`; below that, copying them once is quicker
 
 
 def run_sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -45,7 +46,7 @@ class Runs:
             ]
             sums = [run_sums(values[block[0] : block[-1]], block[:-1] - block[0]) for block in blocks]
             return np.concatenate(sums) / self._divisors
-        return run_sums(values, self.starts) / self._divisors
+        return run_sums(np.asarray(values), self.starts) / self._divisors
 
     def spread(self, values: Array) -> Array:
         return values if self._single else values.repeat(self.sizes, 0)
@@ -100,6 +101,26 @@ def floats(values: Array) -> Array:
 
 def rows(values: Sequence[Array], width: int) -> Array:
     return np.concatenate(values, None, dtype=np.float32).reshape(-1, width)
+
+
+class _Rows:
+    """Rows of a table that are copied only a slice at a time, so that they are in the cache when they are used."""
+
+    def __init__(self, table: np.ndarray, at: np.ndarray) -> None:
+        self._table, self._at, self.size, self.dtype = table, at, len(at) * table.shape[1], table.dtype
+
+    def __len__(self) -> int:
+        return len(self._at)
+
+    def __getitem__(self, rows: slice) -> np.ndarray:
+        return self._table.take(self._at[rows], 0)
+
+    def __array__(self, dtype: object = None, copy: object = None) -> np.ndarray:
+        return self[:]
+
+
+def look_up(table: Array, at: Array) -> Array:
+    return _Rows(table, at) if len(at) > _MOST_COPIED_ROWS else table.take(at, 0)
 
 
 def take(values: Array, at: Array) -> Array:

@@ -61,6 +61,9 @@ class Backend(Protocol):
     def take(self, values: Array, at: Array) -> Array:
         """The rows of `values` that `at` names."""
 
+    def look_up(self, table: Array, at: Array) -> Array:
+        """As `take`, for a result that only goes to `Runs.mean` and `Runs.matmul`."""
+
     def owners(self, sizes: Array) -> Array:
         """0 for each of the first `sizes[0]` items, 1 for the next `sizes[1]`, and so on. No size is 0."""
 

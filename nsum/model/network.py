@@ -41,10 +41,11 @@ def score(xp: Backend, weights: Weights, text: Encoded, page_len: int) -> Scores
     layout = outline(xp, text.roles, text.segment_bounds, page_len)
     segments, documents = word_runs(xp, text)
     found = features(xp, text, layout, segments, documents, weights["rarity"])
-    word_vectors = xp.take(weights["vectors"], text.ids)
+    word_vectors = xp.look_up(weights["vectors"], text.ids)
     vectors = segments.mean(word_vectors)
     if "digest" in weights:
-        openings = [xp.take(word_vectors, at) for at in opening_words(xp, segments.starts, segments.sizes)]
+        opening_ids = [xp.take(text.ids, at) for at in opening_words(xp, segments.starts, segments.sizes)]
+        openings = [xp.take(weights["vectors"], ids) for ids in opening_ids]
         hidden = tied_hidden(xp, weights, xp.concatenate([found.statistics, vectors, *openings], 1), layout)
         logits, summary = tied_output(weights, hidden, layout)
         outputs = sigmoid(xp, logits)

@@ -90,6 +90,9 @@ def take(values: Tensor, at: Tensor) -> Tensor:
     return values.index_select(0, at)
 
 
+look_up = take
+
+
 def owners(sizes: Tensor) -> Tensor:
     total: Any = [sizes.sum()]  # a trace would keep an int as a constant
     starts = sizes.cumsum(0) - sizes  # ONNX has no repeat_interleave

@@ -9,27 +9,33 @@ from nsum.text.unwrap import unwrap
 
 _MOST_PASSES = 10  # joined lines may show further breaks; real texts settle in two or three passes
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
+_ASCII_CONTROL = re.compile(r"[\x00-\x0c\x0e-\x1f\x7f]")  # but the carriage return, which only ends lines
 _SOFT_HYPHEN_BREAK = re.compile("\u00ad *+(?:\r\n?|\n) *+(?=\\w)")
 
 
 def clean(text: str) -> str:
     """Return `text` with one paragraph a line and no control or invisible characters. Clean text is unchanged."""
-    is_clean = False  # once its characters are, joining lines keeps them so
+    unusual = unusual_characters(text)
+    if _are_clean(unusual):
+        lines = text.split("\n")
+    else:
+        lines = clean_lines(_SOFT_HYPHEN_BREAK.sub("", text), ascii_is_clean=not _ASCII_CONTROL.search(unusual))
     for _ in range(_MOST_PASSES):
-        is_clean = is_clean or _has_clean_characters(text)
-        lines = text.split("\n") if is_clean else clean_lines(_SOFT_HYPHEN_BREAK.sub("", text))
         while lines and not lines[-1]:
             lines.pop()
         paragraphs = unwrap(lines)
-        text = "\n".join(paragraphs)
         if len(paragraphs) == len(lines):
             break
-    return text
+        lines = [unicodedata.normalize("NFC", line) for line in paragraphs]  # an accent may have met its letter
+    return "\n".join(lines)
 
 
-def clean_lines(text: str) -> list[str]:
+def clean_lines(text: str, *, ascii_is_clean: bool = False) -> list[str]:
     """Return the lines of `text` with clean characters, but not yet joined where they wrap."""
-    return [unicodedata.normalize("NFC", line if line.isprintable() else scrub(line)) for line in text.splitlines()]
+    return [
+        unicodedata.normalize("NFC", line if (ascii_is_clean and line.isascii()) or line.isprintable() else scrub(line))
+        for line in text.splitlines()
+    ]
 
 
 def scrub(line: str) -> str:
@@ -40,8 +46,7 @@ def scrub(line: str) -> str:
     return line.translate({ord(character): " " if character.isspace() else None for character in odd})
 
 
-def _has_clean_characters(text: str) -> bool:
-    unusual = unusual_characters(text)
+def _are_clean(unusual: str) -> bool:
     return (
         unusual.isprintable()
         and unicodedata.is_normalized("NFC", unusual)
