@@ -11,7 +11,7 @@ from nsum.selection.budget import Budget
 from nsum.selection.coverage import Content
 from nsum.selection.greedy import Candidates, Request, choose, choose_each
 from nsum.selection.priority import Rules, valued
-from nsum.text.words import count_each, count_words
+from nsum.text.words import count_words
 
 ALL = Rules(by_content=True, discount=True, repair=True)
 
@@ -94,11 +94,6 @@ def test_any_budget_holds_and_a_ranking_has_each_text_once(count, words, generat
     merits = [generator.random() ** 9 for _ in texts]
     assert sorted(texts[index] for index in ranking(texts, merits)) == sorted(set(texts))
     assert sum(count_words(texts[index]) for index in ranking(texts, merits, budget=Budget(words=words))) <= words
-
-
-@given(st.lists(st.text("ab .é港", max_size=8), max_size=4))
-def test_lines_counted_together_have_the_words_that_each_has_alone(lines):
-    assert count_each(lines) == list(map(count_words, lines))
 
 
 def test_numpy_and_torch_value_a_pool_alike():

@@ -102,7 +102,7 @@ class Graph(nn.Module):
         wanted = bool(words > 0) and queue.size(0) > 0
         size = int(self.size_by_words[words.clamp(0, self.size_by_words.size(0) - 1)])
         chosen, recent, unchosen, queued, going = none, none, queue[:size], size, wanted
-        while going:  # the rounds of `nsum.selection.greedy.choose`
+        while going:  # the rounds of `_Chooser.choices` in nsum.selection.greedy
             members = torch.cat([recent, unchosen])
             priorities, effects, costs = self.pool(members, arrays)
             for earlier in range(recent.size(0)):

@@ -25,7 +25,10 @@ OF_WORDS = ("terms", "chances")  # the fields of Content that documents share if
 
 
 def coverage(xp: Backend, content: Content, members: Array) -> tuple[Array, Array]:
-    """Return the worth of each member's words, and what one leaves of another's: (..., members, members)."""
+    """Return the worth of each member's words, and what one leaves of another's.
+
+    `members` and the first result are (..., members), and the second is (..., members, members).
+    """
     flat = members.reshape(-1)
     sizes = xp.take(content.sizes, flat)
     owners = xp.owners(sizes)

@@ -12,7 +12,7 @@ from nsum.selection.coverage import OF_WORDS, Content
 from nsum.selection.pool import distinct_best_first, pool_size
 from nsum.selection.priority import FIRST_SHARE, Pool, Rules, best_place, valued
 from nsum.selection.repair import fitness
-from nsum.text.words import count_each
+from nsum.text.words import count_words
 
 LEAST_MERIT = 1e-20  # 0 marks a sentence that is chosen
 
@@ -49,6 +49,7 @@ def choose_each(requests: Sequence[Request]) -> list[Iterator[int]]:
 
 
 def _kind(request: Request) -> tuple[Rules, int | None]:
+    """Requests of one kind are valued by the same rules, and their sentences point into the same words."""
     _, _, _, content, rules = request.candidates
     return rules._replace(later_share=0), content and id(content.terms)
 
@@ -64,7 +65,7 @@ def _choose_together(requests: Sequence[Request]) -> list[Iterator[int]]:
         choosers.append(chooser := _Chooser(request, shared, first))
         by_size.setdefault(len(chooser.members), []).append(chooser)
         first += len(request.candidates.texts)
-    by_size.pop(0, None)
+    by_size.pop(0, None)  # those with nothing to choose from
     for alike in by_size.values():
         shared.value_pools(alike)
     return [chooser.choices() for chooser in choosers]
@@ -127,7 +128,7 @@ class _Chooser:
         self._recent, self._unchosen = recent, unchosen + list(islice(self._waiting, self._size - len(unchosen)))
         self.members = recent + self._unchosen
         self._lines = list(map(self._wording, self.members))
-        self.words = np.array(count_each(self._lines))
+        self.words = np.array(list(map(count_words, self._lines)))
 
     def choices(self) -> Iterator[int]:
         budget, share = self._budget, FIRST_SHARE

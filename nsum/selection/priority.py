@@ -22,8 +22,8 @@ class Rules(NamedTuple):
 class Pool(NamedTuple):
     """The few sentences that are compared with each other. A place is an index into them."""
 
-    priorities: Array  # (members,) before any choice
-    effects: Array  # (members, members) a row holds the factors on all priorities when its member is chosen
+    priorities: Array  # (..., members) before any choice
+    effects: Array  # (..., members, members) a row holds the factors on all priorities when its member is chosen
 
 
 def valued(

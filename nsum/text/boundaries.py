@@ -28,8 +28,6 @@ _CANDIDATE = re.compile(
     r"(?:\[\d[\d,–-]*+\]|(?<=[a-z]{3}\.)\d\d?(?= [A-Z]))*+"  # note marks
     r"(?P<space>[^\S\n]*+)(?=\S)(?=(?P<opening>[^\w\s]{0,4}+ ?)(?P<following>\w{0,30})(?P<after>.?))"
 )
-# After a period: the commonest cases in which `period_ends` would say no, and the later dots of an ellipsis.
-_COMMON_ABBREVIATION = r"(?<= (?:Mr|Dr|vs)\.) \w|(?<= al\.) [(\[]?[a-z\d]|(?<=[ (]Fig\.) \d|(?<=\.\.)"
 _LAST_WORDS = re.compile(r"((?:[^\s\"'“‘„«(\[{/—–-]|'\w)*)\S*\s*(\S*)")  # for text that is read backward
 _CONTINUING_MARKS = frozenset(",;:)]}，、；：》〉】%+=")
 _CONTINUING_PARTICLES = frozenset("とっ的")  # after a quotation in Japanese or Chinese
@@ -61,15 +59,14 @@ def sentence_starts(text: str, language: str) -> list[int]:
 @cache
 def _search(mark: str, is_english: bool) -> re.Pattern[str]:
     """Compile the search for `mark`. Its one group matches at a plain end, and it skips what plainly is no end."""
-    no_end = r"[\"”)]?(?:\n|\Z)"
+    no_end = r"[\"”]?\n"
     if mark == ".":
-        # Inside an address, a number or "U.S.", before a comma, and between an initial and a small letter.
-        no_end += r"|[a-z,]|(?<=[\d ]\.)\d|[A-Z]\.|(?<=[. ][A-Z]\.) [a-z]{2}"
+        # Inside an address, a number or "U.S.", before a comma, and between a capital and a small letter.
+        no_end += r"|[a-z,]|(?<=\d\.)\d|[A-Z]\.|(?<=\.[A-Z]\.) [a-z]{2}"
         word = _no_english_abbreviation() if is_english else rf"(?<=[^\W\d]{{{_LONGEST_ABBREVIATION + 1}}}\.)"
-        space_bracket_or_year = r"(?<=\w \.)|(?<=[^\s(]{2}[])\"”]\.)|(?<=\d{4}\.)|(?<=[a-z] \d[])]\.)"
+        space_bracket_or_year = r"(?<=\w \.)|(?<=[^\s(]{2}[])\"”]\.)|(?<=\d{4}\.)"
         plain = rf"(?:{word}|{space_bracket_or_year})[\"”]? (?=[\"“]?[A-Z])"
-        return re.compile(rf"\.(?!{no_end})(?:{plain}()|(?!{_COMMON_ABBREVIATION}))")
-    if mark == "?":
+    elif mark == "?":
         plain = r"(?<=[\w ].) (?=[A-Z])"
     elif mark in _NEEDS_NO_SPACE:
         plain = r"(?<=\w.) ?(?=\w)"

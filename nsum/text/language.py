@@ -10,9 +10,7 @@ from nsum.errors import InputError
 _SLICE = 120  # characters; three slices tell the language of an article, and the time grows with their length
 _FEWEST_BYTES = 40  # of letters in the main language; below that the detector guesses
 _LEAST_SHARE = 0.7  # of what is recognized; a text with less in its main language is mixed
-_ENGLISH_WORD = re.compile(
-    " (?:the|and|of|that|with|from|have|said|this|they|their|were|which|would|been|his|she|who|you|not|when|after) "
-)
+_ENGLISH_WORD = re.compile(" (?:the|and|of|that|with|from|have|said) ")
 
 # The three-letter codes of ISO 639-2 and -3, and retired codes, after the two-letter code that they stand for.
 _OTHER_CODES = """

@@ -154,13 +154,6 @@ def count_words(text: str) -> int:
     return len(re.findall(COUNTED_WORD, text))
 
 
-def count_each(lines: Sequence[str]) -> list[int]:
-    """`count_words` for each of some clean `lines`, whose only white space is the space. Counting those is quicker."""
-    if " ".join(["", *lines, ""]).rfind("  ") >= 0:  # three times as fast as `in`
-        return list(map(count_words, lines))
-    return [line.count(" ") + 1 if line.isascii() else count_words(line) for line in lines]
-
-
 def first_words(text: str, count: int) -> str:
     """Return the opening of `text` that holds `count` words, as `count_words` counts them."""
     if not 0 < count < len(text):
