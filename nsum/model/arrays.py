@@ -61,9 +61,10 @@ class Runs:
         if self._single:
             padded = np.concatenate([values[:1], values, values[-1:]])
             return padded[:-2], padded[2:]
-        before, after = np.roll(values, 1, 0), np.roll(values, -1, 0)
-        before[self.starts], after[self._bounds[1:] - 1] = values[self.starts], values[self._bounds[1:] - 1]
-        return before, after
+        index, lasts = indices(values), self._bounds[1:] - 1
+        before, after = index - 1, index + 1
+        before[self.starts], after[lasts] = self.starts, lasts
+        return values.take(before, 0), values.take(after, 0)
 
     def places(self, index: Array) -> Array:
         return index if self._single else index - self.starts.repeat(self.sizes)
@@ -142,10 +143,6 @@ def summed(values: Array, at: Array, size: Array) -> Array:
 
 def row_products(left: Array, right: Array) -> Array:
     return product(left, right.T) if left.ndim == 2 else products(left, right.mT)
-
-
-def transposed(values: Array) -> Array:
-    return values.mT
 
 
 def grouped(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -73,9 +73,6 @@ class Backend(Protocol):
     def row_products(self, left: Array, right: Array) -> Array:
         """Each row of `left` times each row of `right`, both (..., rows, columns): (..., rows, rows)."""
 
-    def transposed(self, values: Array) -> Array:
-        """Swap the last two axes."""
-
     def occurrences(self, keys: Array) -> tuple[Array, Array, Array, Array]:
         """For each key: the index of its first, previous (or -1) and last occurrence, and their number as a float."""
 

@@ -104,11 +104,7 @@ def summed(values: Tensor, at: Tensor, size: int) -> Tensor:
 
 
 def row_products(left: Tensor, right: Tensor) -> Tensor:
-    return left @ transposed(right)
-
-
-def transposed(values: Tensor) -> Tensor:
-    return values.transpose(-1, -2)
+    return left @ right.transpose(-1, -2)
 
 
 def occurrences(keys: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:

@@ -64,7 +64,7 @@ class _RowsByHash:
         self._slots[hashes[::-1] >> self._high] = (hashes << self._low | rows)[::-1]  # the commonest word stays
         others = np.append(self.guess(hashes)[1], 0)  # with the marker, so that there is one to search
         ordered = np.sort(hashes[others].astype(np.uint64) << 32 | rows[others])
-        self._hashes, self._rows = (ordered >> 32).astype(np.uint32), ordered.astype(np.uint32)
+        self._hashes, self._rows = (ordered >> 32).astype(np.uint32), ordered.astype(np.uint32).astype(np.int64)
 
     def guess(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return rows, and the places where they are wrong because the table lacks the word."""
@@ -73,5 +73,5 @@ class _RowsByHash:
         return found.astype(np.int64), (found >= self._end).nonzero()[0]
 
     def search(self, hashes: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
-        at = self._hashes.searchsorted(hashes)
-        return np.where(self._hashes.take(at, mode="clip") == hashes, self._rows.take(at, mode="clip"), otherwise)
+        at = self._hashes[:-1].searchsorted(hashes)  # so that none is past the end
+        return np.where(self._hashes[at] == hashes, self._rows[at], otherwise)

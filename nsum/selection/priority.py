@@ -33,14 +33,15 @@ def valued(
 
     For several documents, all three are (pools, members), and `firsts` (pools, 1) is where each document begins.
     """
-    priorities, effects = merits, xp.floats(members[..., None] != members[..., None, :])
+    after = members[..., None, :] - members[..., None]
+    priorities, effects = merits, xp.floats(after != 0)
     if content and rules.discount:
         worth, left = coverage(xp, content, members)
         effects = effects * left
         if rules.by_content:
             priorities = priorities * worth / (words + OVERHEAD)
     if content and rules.repair:
-        standing, changes = leaning(xp, content.leans, members, firsts)
+        standing, changes = leaning(content.leans[members] * (members > firsts), after)
         priorities, effects = priorities * standing, effects * changes
     return Pool(priorities, effects)
 

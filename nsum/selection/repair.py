@@ -14,13 +14,12 @@ def fitness(xp: Backend, junk: Array, lengths: Array) -> Array:
     return (1 - junk * junk) ** JUNK_EXPONENT * xp.minimum(lengths / SHORT, 1.0) ** SHORT_EXPONENT
 
 
-def leaning(xp: Backend, leans: Array, members: Array, firsts: Array) -> tuple[Array, Array]:
+def leaning(leans: Array, after: Array) -> tuple[Array, Array]:
     """Return what is left of each member's priority at first, and the factor on it when another is chosen.
 
-    `leans` is for all sentences. The results are (..., members) and (..., members, members).
+    `leans` and the first result are (..., members). `after` and the second are (..., members, members), and `after`
+    tells by how many sentences the column's member comes after the row's.
     """
-    leans = leans[members] * (members > firsts)
-    standing = 1 - DANGLING * leans
-    follows = xp.floats(members[..., None] + 1 == members[..., None, :])  # the column's sentence comes after the row's
-    brings = xp.transposed(follows * (BRINGS * leans)[..., None, :])
-    return standing, 1 + follows * (1 / standing - 1)[..., None, :] + brings
+    lost = DANGLING * leans
+    standing = 1 - lost
+    return standing, 1 + (after == 1) * (lost / standing)[..., None, :] + (after == -1) * (BRINGS * leans)[..., None]
