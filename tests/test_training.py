@@ -330,6 +330,23 @@ def test_no_document_is_on_both_sides(tmp_path):
     assert sorted([*training, *validation, *test]) == list(range(10)) and len(validation) == len(test) == 1
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_repeated_document_keeps_its_labels_unless_it_is_held_out(tmp_path, order):
+    def corpus(name, numbers, **fields):
+        rows = [{"text": f"Boat {n} left. It came back.", "summary": "Boat."} | fields for n in numbers]
+        (tmp_path / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return tmp_path / name
+
+    data = [corpus("plain.jsonl", [1, 2, 3]), corpus("labelled.jsonl", [0, 1, 2], chosen=[0])][::order]
+    spool = Spool(tmp_path / "spool", Sources(data, [corpus("held.jsonl", [0])]), Config(), print)
+    found = zip(spool.examples(spool.training), spool.corpora[spool.training], strict=True)
+    assert {example.text[:6]: (name, example.labels is not None) for example, name in found} == {
+        "Boat 1": ("labelled", True),
+        "Boat 2": ("labelled", True),
+        "Boat 3": ("plain", False),
+    }
+
+
 def test_sweep_compares_page_lengths(tmp_path, capsys):
     assert main(["sweep", "--out", str(tmp_path), "--page-lens", "3", "10", "--test", str(DUC), *SMALL]) == 0
     assert [line.split("\t")[0] for line in capsys.readouterr().out.splitlines()] == [

@@ -16,7 +16,7 @@ from nsum.selection.coverage import Content
 from nsum.text.sentences import HEADING, Segments
 
 # How much a sentence's two probabilities count beside the words that it adds.
-SUMMARY_EXPONENT, KEY_EXPONENT = 0.65, 0.5
+SUMMARY_EXPONENT, KEY_EXPONENT = 0.8, 0.45
 
 
 def load(model: Model, encoder: str | None) -> Method:

@@ -6,8 +6,8 @@ import numpy as np
 
 from nsum.selection.budget import UNLIMITED
 
-SMALLEST, LARGEST = 12, 128
-WORDS_A_MEMBER = 6  # of a budget; that is about four members for each sentence that it holds
+SMALLEST, LARGEST = 8, 128
+WORDS_A_MEMBER = 10  # of a budget; that is two or three members for each sentence that it holds, and more gain nothing
 _LARGEST_WITHOUT_BUDGET = 48
 
 

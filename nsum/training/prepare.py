@@ -117,10 +117,12 @@ def _write_features(
                 for name, values in rows.items():
                     files[name].write(values.astype(COLUMNS[name][0]).tobytes())
                     sizes[name].append(len(values))
-                known.append((spool.corpora[document], example.labels is not None, copy > 0, folds.get(document, -1)))
+                labelled = example.labels is not None
+                known.append((spool.corpora[document], labelled, copy > 0, lesson.chance, folds.get(document, -1)))
     if not known:
         raise InputError("no training document has a sentence")
-    index = dict(zip(("corpora", "labelled", "copies", "folds"), map(np.array, zip(*known, strict=True)), strict=True))
+    names = ("corpora", "labelled", "copies", "chances", "folds")
+    index = dict(zip(names, map(np.array, zip(*known, strict=True)), strict=True))
     return index | {"used": used} | {f"{name}_bounds": np.cumsum([0, *sizes[name]]) for name in COLUMNS}
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,6 +55,17 @@ def from_row(row: list[Any]) -> Example:
     return Example("", text, tuple(summaries), title, labels=labels, language=language)
 
 
+class _Row(NamedTuple):
+    corpus: str
+    held_out: bool
+    labelled: bool
+    offset: int  # in the spool's file
+
+    def replaces(self, earlier: "_Row") -> bool:
+        """Of two rows with one text the first counts, unless only the second has labelled sentences."""
+        return self.labelled and not earlier.labelled and self.held_out == earlier.held_out
+
+
 class Spool:
     """The examples in one seekable file, so that they can be read in any order without being in memory."""
 
@@ -68,24 +79,26 @@ class Spool:
     ) -> None:
         """`seen` has the fingerprints of the documents that the starting model was trained on."""
         self._path = path
-        taken = read_fingerprints(sources.exclude, sources.fields)
-        rows: list[tuple[str, bool, int, int]] = []
+        excluded = read_fingerprints(sources.exclude, sources.fields)
+        rows: dict[int, _Row] = {}  # by fingerprint
         languages: Counter[str] = Counter()
         with path.open("wb") as file:
             # Validation comes first, so that a document on both sides is dropped from training.
             for held_out, source in [(True, p) for p in sources.validation] + [(False, p) for p in sources.data]:
                 for example in read_corpus(source, sources.fields, on_bad_row=on_bad_row):
-                    if (key := fingerprint(example.text)) not in taken:
-                        taken.add(key)
-                        languages[example.language or detect(example.text, "")] += 1
-                        rows.append((corpus_name(source), held_out, key, file.tell()))
-                        file.write(json.dumps(as_row(example)).encode() + b"\n")
-        if (found := sum(not row[1] for row in rows)) < 2:
+                    key = fingerprint(example.text)
+                    row = _Row(corpus_name(source), held_out, example.labels is not None, file.tell())
+                    if key in excluded or (key in rows and not row.replaces(rows[key])):
+                        continue
+                    languages[example.language or detect(example.text, "")] += key not in rows
+                    rows[key] = row
+                    file.write(json.dumps(as_row(example)).encode() + b"\n")
+        if (found := sum(not row.held_out for row in rows.values())) < 2:
             raise InputError(f"training needs a document to learn from and another to test on, and found {found}")
-        names, given, keys, offsets = zip(*rows, strict=True)
-        self.corpora, self.fingerprints, self._offsets = np.array(names), np.array(keys, np.uint64), np.array(offsets)
+        self.corpora, given, _, self._offsets = map(np.array, zip(*rows.values(), strict=True))
+        self.fingerprints = np.array(list(rows), np.uint64)
         self.language = next((code for code, _ in languages.most_common() if code), None)
-        self.split = split_documents(self.corpora, np.array(given), np.isin(self.fingerprints, seen), config)
+        self.split = split_documents(self.corpora, given, np.isin(self.fingerprints, seen), config)
         self.training = self.split.training
 
     def examples(self, indices: Iterable[int]) -> Iterator[Example]:

@@ -31,7 +31,6 @@ WORDS_A_DOCUMENT = 128  # that a step's word loss looks at
 _LABELLED_BALANCE = 0.4  # as `balance`, but milder, since each labelled document is drawn many times anyway
 # Labelled documents are few. Drawn often all through a run they are learned by heart, so they fill only its end.
 _LATE, _EARLY_SHARE = 0.85, 0.06  # the progress at which that begins, and the part of their share that they have before
-_COPY_CHANCE = 0.4  # of a labelled document's altered copy, beside the original's
 
 
 class Validation(NamedTuple):
@@ -64,7 +63,7 @@ class Store:
             self.whole_vocabulary = Vocabulary(index["words"].item(), index["frequencies"], index["spread"])
             self._whole_vectors, self._used = index["vectors"], index["used"]
             self.fingerprints, self.corpora = index["fingerprints"], index["corpora"]
-            self.labelled, self.copies = index["labelled"], index["copies"]
+            self.labelled, self.copies, self.chances = index["labelled"], index["copies"], index["chances"]
             self.folds = index["folds"]  # the trial that leaves each document out, or -1
             self._bounds = {name: index[f"{name}_bounds"] for name in COLUMNS}
         self.vocabulary, self.vectors = _only(self.whole_vocabulary, self._used), self._whole_vectors[self._used]
@@ -149,7 +148,7 @@ def _chances(store: Store, config: Config) -> np.ndarray:
     """How likely each document is to be drawn, in proportion to the others with its kind of label."""
     _, corpus, sizes = np.unique(store.corpora, return_inverse=True, return_counts=True)
     balance = np.where(store.labelled, min(_LABELLED_BALANCE, config.balance), config.balance)
-    return sizes[corpus] ** -balance.astype(float) * np.where(store.copies, _COPY_CHANCE, 1)
+    return sizes[corpus] ** -balance.astype(float) * store.chances
 
 
 def _cumulative(chances: np.ndarray, labelled: np.ndarray, share: float) -> np.ndarray:
