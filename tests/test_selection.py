@@ -46,6 +46,16 @@ def test_what_repeats_a_chosen_sentence_is_discounted():
     assert ranking(texts, merits, rules=ALL._replace(discount=False)) == [0, 1, 2]
 
 
+def test_a_near_copy_gives_way_to_a_much_weaker_sentence_but_a_partial_repeat_does_not():
+    first, other, more = distinct(3)
+
+    def sharing(count):
+        return " ".join(first.split()[:count] + more.split()[count:])
+
+    assert ranking([first, sharing(8), other], [0.9, 0.85, 0.1]) == [0, 2, 1]
+    assert ranking([first, sharing(4), other], [0.9, 0.85, 0.1]) == [0, 1, 2]
+
+
 def test_junk_comes_last_however_well_it_scores():
     assert ranking(distinct(3), [0.9, 0.2, 0.1], junk=[0]) == [1, 2, 0]
     assert ranking(distinct(3), [0.9, 0.2, 0.1], junk=[0], rules=ALL._replace(repair=False)) == [0, 1, 2]

@@ -6,7 +6,8 @@ from nsum.model.backend import Array, Backend
 
 BIGRAM_WEIGHT = 1.8  # beside a word's 1
 DISCOUNT = 0.8  # the share of what is repeated that a sentence loses; below 1, since several choices repeat one word
-LEAST_LEFT = 0.05  # of a sentence that repeats another completely
+NEAR_COPY = 0.52  # a sentence that would lose this share only rewords another, and no merit should make up for that
+LEAST_LEFT = 0.05  # of such a sentence
 BUCKETS = 509  # terms are compared by their hashes' remainders; on the corpora that does as well as exact terms
 
 
@@ -44,4 +45,5 @@ def coverage(xp: Backend, content: Content, members: Array) -> tuple[Array, Arra
     offered = table(worths[0], worths[1] * BIGRAM_WEIGHT)
     used_up = table(1 - chances[2], chances[2] * 0 + 1)  # "the" is likely to stand again, and a name or a bigram is not
     worth = offered.sum(-1)
-    return worth, xp.maximum(1 - xp.row_products(used_up, offered) * (DISCOUNT / worth)[..., None, :], LEAST_LEFT)
+    lost = xp.row_products(used_up, offered) * (DISCOUNT / worth)[..., None, :]
+    return worth, xp.maximum((1 - lost) * (lost < NEAR_COPY), LEAST_LEFT)
