@@ -6,7 +6,7 @@ from nsum.model.backend import Array, Backend
 
 BIGRAM_WEIGHT = 1.8  # beside a word's 1
 DISCOUNT = 0.8  # the share of what is repeated that a sentence loses; below 1, since several choices repeat one word
-NEAR_COPY = 0.52  # a sentence that would lose this share only rewords another, and no merit should make up for that
+NEAR_COPY = 0.52  # a sentence that would lose this share only rewords another, so a high merit must not save it
 LEAST_LEFT = 0.05  # of such a sentence
 BUCKETS = 509  # terms are compared by their hashes' remainders; on the corpora that does as well as exact terms
 
