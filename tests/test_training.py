@@ -17,6 +17,7 @@ from gensim.models import FastText, KeyedVectors, fasttext
 
 import nsum
 from nsum.cli import main
+from nsum.corpus import read_corpus
 from nsum.model import arrays, load
 from nsum.model.encode import encode
 from nsum.model.features import statistic_names
@@ -26,6 +27,7 @@ from nsum.text.sentences import split
 from nsum.training import cache
 from nsum.training.config import Config, read_settings
 from nsum.training.labels import reference_labels
+from nsum.training.lessons import Teacher
 from nsum.training.network import Network
 from nsum.training.sources import Sources, Spool
 from nsum.training.vector_files import read_vectors
@@ -92,6 +94,27 @@ def test_it_learns_junk_and_leaning_from_labelled_sentences_beside_references(tm
     text = encode([split(nsum.Document(new["text"]))], model.vocabulary)
     found = score(arrays, model.weights, text, model.page_len).outputs.argmax(0).tolist()
     assert found == [*new["best"], *new["best"], *new["junk"], *new["leans"]]
+
+
+def test_beside_labelled_documents_only_foreign_ones_get_their_abstract_and_a_lower_chance():
+    junk = [f"This notice number {n} may not be copied or passed on without the owner's consent." for n in (1, 2)]
+    labelled, english, german = read_corpus(
+        [
+            {"sentences": [*junk, "The dam was drained."], "best": [2], "junk": [0, 1], "language": "en"},
+            {"text": "The ferry left. It came back.", "summary": "A ferry sailed.", "language": "en"},
+            {"text": "Die Fähre fuhr ab. Sie kam zurück.", "summary": "Eine Fähre fuhr.", "language": "de"},
+        ]
+    )
+    teacher = Teacher(Config(ciphered=0.0), load(None).vocabulary, np.random.default_rng(0))
+
+    def seen(example):
+        lessons = [lesson for _ in range(30) for lesson in teacher.lessons(example)]
+        return {(lesson.chance, example.summaries[0] in lesson.segments.texts) for lesson in lessons}
+
+    assert seen(german) == {(1, False)}
+    teacher.lessons(labelled)
+    assert seen(english) == {(1, False)}
+    assert seen(german) == {(0.5, False), (0.5, True)}
 
 
 def test_runs_repeat_and_the_second_skips_preparation(trained, tmp_path, capsys):
