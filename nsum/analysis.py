@@ -118,7 +118,7 @@ class Analysis:
         return Summary(sentences, self.document, self.query_matched, self.language, answer, sections, phrases)
 
     def _request(self, options: Options) -> Request:
-        budget, wording = budget_for(options, len(self._texts)), self._wording(_trimmer() if options.trim else None)
+        budget, wording = budget_for(options, len(self._texts)), self._wording(_trimmer(options))
         among = self._eligible(options.threshold)
         if options.per_page:
             among = self._best_of_each_page(options.per_page, among, budget, wording)
@@ -126,7 +126,7 @@ class Analysis:
 
     def _records(self, found: Iterable[int], request: Request, options: Options) -> dict[int, Sentence]:
         """The summary's sentences, by their place in `_texts`. If none was `found`, the best is cut to fit."""
-        texts, trim = self._texts, _trimmer() if options.trim else None
+        texts, trim = self._texts, _trimmer(options)
         if chosen := {
             index: self._record(index, texts[index], trim(texts[index]) if trim else None) for index in found
         }:
@@ -200,7 +200,9 @@ class Analysis:
         return self._search
 
 
-def _trimmer() -> Callable[[str], str]:
+def _trimmer(options: Options) -> Callable[[str], str] | None:
+    if not options.trim:
+        return None
     from nsum.selection.trim import trim  # its patterns are slow to compile
 
     return trim

@@ -32,7 +32,7 @@ def combine(joined: Joined, parts: list[Scored]) -> Scored:
         return NOTHING
     found = analyzer(joined.split.language).read(joined.texts)
     sizes, starts = found.sizes, found.words.bounds[:-1]
-    owners = np.arange(len(parts)).repeat([len(part.scores) for part in parts]).repeat(sizes)
+    owners = arrays.owners(np.array([len(part.scores) for part in parts])).repeat(sizes)
     stems = np.unique(found.keys, return_inverse=True)[1][found.form]
     pairs = np.unique(stems * len(found.keys) + np.roll(stems, -1), return_inverse=True)[1]
 
@@ -40,7 +40,7 @@ def combine(joined: Joined, parts: list[Scored]) -> Scored:
     support = _support(stems, owners, chances[:, 0])
     has_content = found.has_content[found.form]
     # A sentence that repeats a shared word says no more for it. Selection adds up the chances' roots.
-    repeats = np.where(has_content, _repeats(stems, np.arange(len(sizes)).repeat(sizes)), 1)
+    repeats = np.where(has_content, _repeats(stems, arrays.owners(sizes)), 1)
     chances[:, 0] = support**SUPPORT_EXPONENT / repeats**2
     chances[:, 1] = PAIR_WEIGHT * _support(pairs, owners, chances[:, 1]) ** SUPPORT_EXPONENT
     chances[:, 2] **= AGAIN_EXPONENT

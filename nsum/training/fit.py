@@ -29,7 +29,7 @@ from nsum.rouge import Scorer
 from nsum.summarizer import Summarizer
 from nsum.training.config import Config
 from nsum.training.network import Network
-from nsum.training.store import Batch, Batches, Store, Validation
+from nsum.training.store import Batch, Batches, Store, Validation, is_mixed
 
 CHECKPOINT = "last.ckpt"
 _TERMINATED = 128 + signal.SIGTERM  # the status by which shells report that signal
@@ -217,7 +217,7 @@ def _trainer(task: _Task, folder: Path, devices: int, *saving: ModelCheckpoint) 
 
 def _may_stop_early(store: Store) -> bool:
     """A run on both kinds of label must reach its end, where it learns most from the labelled documents."""
-    return bool(store.validation) and bool(store.labelled.all() or not store.labelled.any())
+    return bool(store.validation) and not is_mixed(store.labelled)
 
 
 def _progress(checkpoint: Path) -> dict[str, Any]:

@@ -144,6 +144,11 @@ class Batches(Dataset[Batch]):
         return self._store.batch(self._documents[drawn], generator)
 
 
+def is_mixed(labelled: np.ndarray) -> bool:
+    """Whether some of the documents have labelled sentences and others only references."""
+    return bool(labelled.any() and not labelled.all())
+
+
 def _chances(store: Store, config: Config) -> np.ndarray:
     """How likely each document is to be drawn, in proportion to the others with its kind of label."""
     _, corpus, sizes = np.unique(store.corpora, return_inverse=True, return_counts=True)
@@ -153,7 +158,7 @@ def _chances(store: Store, config: Config) -> np.ndarray:
 
 def _cumulative(chances: np.ndarray, labelled: np.ndarray, share: float) -> np.ndarray:
     """Running sums up to 1, in which the labelled documents have `share` if there are others too."""
-    if labelled.any() and not labelled.all():
+    if is_mixed(labelled):
         chances = chances * np.where(labelled, share / chances[labelled].sum(), (1 - share) / chances[~labelled].sum())
     sums = chances.cumsum()
     return sums / sums[-1]
